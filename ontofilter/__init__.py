@@ -1,0 +1,1 @@
+"""Find biomedical concepts in text and link them to ontology identifiers."""

@@ -1,0 +1,70 @@
+"""A batch of results as columns, so that a table can be written without an object for each mention."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from ontofilter.arrays import Array
+from ontofilter.document import Document, Mention
+
+DETAILS = ("spans", "alternatives", "long_form", "votes")
+
+
+class Label(NamedTuple):
+    """What a mention says about its concept."""
+
+    type: str
+    id: str | None
+    name: str | None
+    xrefs: tuple[str, ...]
+
+
+@dataclass
+class Columns:
+    """Mentions, a row each, sorted by document, start and end. The documents' own mention lists do not count."""
+
+    documents: Sequence[Document]
+    document: Array  # index into `documents`
+    start: Array
+    end: Array
+    label: Array  # index into `labels`
+    labels: Sequence[Label]
+    score: Array | None = None  # float64, NaN for a mention without one
+    details: dict[str, dict[int, Any]] = field(default_factory=dict)  # by field in DETAILS, then by row
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> "Columns":
+        mentions = [mention for document in documents for mention in document.mentions]
+        labels: dict[Label, int] = {}
+        label = [labels.setdefault(Label(m.type, m.id, m.name, m.xrefs), len(labels)) for m in mentions]
+        return cls(
+            documents,
+            np.repeat(np.arange(len(documents)), [len(document.mentions) for document in documents]),
+            np.array([mention.start for mention in mentions], np.int64),
+            np.array([mention.end for mention in mentions], np.int64),
+            np.array(label, np.int64),
+            list(labels),
+            np.array([mention.score for mention in mentions], np.float64),
+            {name: {row: value for row, m in enumerate(mentions) if (value := getattr(m, name))} for name in DETAILS},
+        )
+
+    def to_documents(self) -> list[Document]:
+        """Copies of the documents, with these rows as their mentions."""
+        texts, labels = [document.text for document in self.documents], self.labels
+        rows = zip(self.document.tolist(), self.start.tolist(), self.end.tolist(), self.label.tolist(), strict=True)
+        mentions = [Mention(start, end, texts[owner][start:end], *labels[label]) for owner, start, end, label in rows]
+        if self.score is not None:
+            for mention, score in zip(mentions, self.score.tolist(), strict=True):
+                mention.score = score if score == score else None
+        for name, values in self.details.items():
+            for row, value in values.items():
+                setattr(mentions[row], name, value)
+        bounds = pairwise(np.searchsorted(self.document, np.arange(len(texts) + 1)).tolist())
+        return [replace(doc, mentions=mentions[a:b]) for doc, (a, b) in zip(self.documents, bounds, strict=True)]

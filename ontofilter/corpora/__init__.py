@@ -1,0 +1,1 @@
+"""Gold corpora, with what each labels and leaves unlabelled."""

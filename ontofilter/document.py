@@ -1,0 +1,81 @@
+"""What users receive. Offsets count code points in `Document.text`, from 0, with the end excluded."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from ontofilter.settings import Settings
+
+TYPES = (
+    "gene",
+    "chemical",
+    "disease",
+    "organism",
+    "cell",
+    "cell_line",
+    "anatomy",
+    "biological_process",
+    "cellular_component",
+    "molecular_function",
+    "sequence",
+)
+
+Span = tuple[int, int]
+
+
+class Passage(Struct, omit_defaults=True, gc=False):
+    """A stretch of text that no mention crosses."""
+
+    kind: str  # title, abstract, heading, paragraph, caption or table
+    start: int
+    end: int
+    label: str | None = None  # such as METHODS in a structured abstract
+
+
+class Alternative(Struct, frozen=True, gc=False):
+    """A concept that the same words could also name."""
+
+    id: str
+    name: str
+
+
+class Mention(Struct, omit_defaults=True, gc=False):
+    """A span and the concept that it names. `text` is always `document.text[start:end]`."""
+
+    start: int
+    end: int
+    text: str
+    type: str
+    id: str | None
+    name: str | None
+    xrefs: tuple[str, ...]
+    score: float | None = None
+    spans: tuple[Span, ...] = ()  # the parts of a discontinuous mention
+    alternatives: tuple[Alternative, ...] = ()
+    long_form: str | None = None  # what this document defines the short form to mean
+    votes: dict[str, float] | None = None  # from `tag`: the confidence of each tagger that found it
+
+    @property
+    def parts(self) -> tuple[Span, ...]:
+        return self.spans or ((self.start, self.end),)
+
+
+class Document(Struct, omit_defaults=True):
+    """A text with its passages, in order, and its mentions, sorted by start and end."""
+
+    id: str
+    text: str
+    passages: list[Passage]
+    mentions: list[Mention]
+    dropped: list[Mention] = []  # what the filter narrowly dropped, where that was asked for
+    settings: Settings | None = None  # on the output of `candidates`: what the filter is to run with
+
+    @classmethod
+    def from_text(cls, text: str, id: str = "") -> "Document":
+        return cls(id, text, [Passage("paragraph", 0, len(text))], [])
+
+    def mention_at(self, parts: Sequence[Span], type: str, id: str | None = None, name: str | None = None) -> Mention:
+        """Make a mention of one span, or of several in order, without adding it to the document."""
+        start, end = parts[0][0], parts[-1][1]
+        spans = tuple(parts) if len(parts) > 1 else ()
+        return Mention(start, end, self.text[start:end], type, id, name, (), spans=spans)

@@ -1,0 +1,1 @@
+"""Terminologies, dictionaries compiled from them, and matching."""

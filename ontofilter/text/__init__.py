@@ -1,0 +1,1 @@
+"""Tokens, their normal forms, and short forms."""
