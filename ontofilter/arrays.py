@@ -1,8 +1,9 @@
-"""The array type and the compiler that the hot loops share."""
+"""The array type, the compiler that the hot loops share, and a few operations on groups of rows."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -15,3 +16,29 @@ def compiled(function: Function) -> Function:
 
     options = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
     return cast(Function, numba.njit(**options)(function))
+
+
+def bounds_of(sizes: Array) -> Array:
+    """Where each of some groups, laid end to end, begins, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def expand(begin: Array, end: Array) -> tuple[Array, Array]:
+    """Every member of every range, as the range's number and the member."""
+    sizes = end - begin
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return owner, np.arange(len(owner)) + (end - np.cumsum(sizes))[owner]
+
+
+def join(keys: Array, sorted_keys: Array) -> tuple[Array, Array]:
+    """The positions of all pairs of equal values."""
+    return expand(np.searchsorted(sorted_keys, keys, "left"), np.searchsorted(sorted_keys, keys, "right"))
+
+
+def run_starts(*columns: Array) -> Array:
+    """Whether each row differs from the one before it."""
+    starts = np.zeros(len(columns[0]), bool)
+    starts[:1] = True
+    for column in columns:
+        starts[1:] |= column[1:] != column[:-1]
+    return starts

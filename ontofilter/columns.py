@@ -35,6 +35,7 @@ class Columns:
     labels: Sequence[Label]
     score: Array | None = None  # float64, NaN for a mention without one
     details: dict[str, dict[int, Any]] = field(default_factory=dict)  # by field in DETAILS, then by row
+    changed: int = 0  # how many mentions a curator's decisions changed
 
     def __len__(self) -> int:
         return len(self.start)
