@@ -49,7 +49,9 @@ SINGULAR = _rules(
 # Latin and adjectival endings that the stemmer leaves: nucleus, nuclei and nuclear share a key.
 ENDING = re.compile(r"(?<=\w{4})(?:ous|ian|us|um|on|is|ar|al|ic|[aeio]){1,3}$", re.MULTILINE)
 DOUBLED = re.compile(r"([a-z])\1")
-GREEK_AT_END = re.compile("(?:alpha|beta|gamma|delta|epsilon|kappa|lambda|sigma|theta|zeta|omega)$", re.MULTILINE)
+LONG_GREEK = "|".join(name for name in GREEK_NAMES if len(name) > 3)
+GREEK_AT_END = re.compile(f"(?:{LONG_GREEK})$", re.MULTILINE)
+GREEK_WITHIN = re.compile(rf"(?:{LONG_GREEK})\w{{0,3}}$")  # NFkappaB is a symbol, and keeps the key of NF-kappa B
 SIGN_NAMES = {"+": "positive", MINUS: "negative"}
 WORD = regex.compile(
     r"(?<=\p{L})['’]s\b|[\p{Greek}ßµ∆]|[^\P{L}\p{Greek}ßµ][[\p{L}\p{M}]--[\p{Greek}ßµ]]*|\d+|\+", regex.V1
@@ -84,7 +86,10 @@ def stems(bases: Sequence[str]) -> list[str]:
     """Base forms without derivation, and long ones also without the commonest slips of spelling."""
     nouns = [ADJECTIVES.get(word) or SIGN_NAMES.get(word, word) for word in bases]
     stemmed = _rewrite(Stemmer.Stemmer("english", 0).stemWords(nouns), [(ENDING, "")])
-    return [stem if len(stem) < 6 else _forgiving(stem) for stem in stemmed]
+    return [
+        word if GREEK_WITHIN.search(word) else stem if len(stem) < 6 else _forgiving(stem)
+        for word, stem in zip(bases, stemmed, strict=True)
+    ]
 
 
 def _forgiving(stem: str) -> str:

@@ -62,6 +62,9 @@ def _long_form_start(short: str, before: str) -> int | None:
     """Where the shortest end of `before` begins that holds the short form's characters, the first opening a word."""
     folded = before.lower() if before.isascii() else "".join(character.lower()[0] for character in before)
     initial, *others = ALPHANUMERIC.findall(short.lower())
+    last_words = folded.rsplit(" ", len(others) + 1)[-len(others) - 1 :]
+    if [word[:1] for word in last_words] == [initial, *others]:  # "systemic sclerosis (SS)" is both words
+        return _plausible(short, before, len(before) - len(" ".join(last_words)))
     position = len(folded)
     for character in reversed(others):
         position = folded.rfind(character, 0, position)
@@ -70,9 +73,11 @@ def _long_form_start(short: str, before: str) -> int | None:
     position = folded.rfind(initial, 0, position)
     while position > 0 and folded[position - 1].isalnum():
         position = folded.rfind(initial, 0, position)
-    if position < 0:
-        return None
-    long, size = before[position:], len(others) + 1
+    return None if position < 0 else _plausible(short, before, position)
+
+
+def _plausible(short: str, before: str, position: int) -> int | None:
+    long, size = before[position:], len(short)
     words = long.split()
     if len(long) <= len(short) or len(words) > min(size + 5, size * 2) or short in words:
         return None

@@ -1,0 +1,75 @@
+"""Candidates as columns: a row for each span and concept."""
+
+from collections.abc import Iterable
+from enum import IntFlag
+from typing import NamedTuple
+
+import numpy as np
+
+from ontofilter.arrays import Array, join
+from ontofilter.text.hashing import combine
+
+
+class Route(IntFlag):
+    """How a candidate was found."""
+
+    DICTIONARY = 1
+    LEARNED = 2  # a name from the training data
+    SHORT_FORM = 4  # its long form names the concept
+    GENUS = 8  # an abbreviation of a species that the document names in full
+    REORDERED = 16  # "development of the heart"
+    COORDINATED = 32  # "T [and B] cells"
+    TAGGER = 64
+    NEAR = 128  # a name but for a word that adds nothing
+
+
+class Candidates(NamedTuple):
+    first: Array  # tokens, both included
+    last: Array
+    gap_first: Array  # the tokens that a discontinuous mention leaves out; both 0 if there are none
+    gap_last: Array
+    concept: Array  # numbered by the lexicon
+    type: Array
+    level: Array  # see `phrases`
+    scope: Array
+    routes: Array
+
+    @property
+    def size(self) -> int:
+        return len(self.first)
+
+    @classmethod
+    def of(cls, first: Array, last: Array, **columns: Array | int) -> "Candidates":
+        """A column may be one value for all rows, and is 0 if it is left out."""
+        others = (np.zeros(len(first), np.int64) + columns.get(name, 0) for name in cls._fields[2:])
+        return cls(first, last, *others)
+
+    @classmethod
+    def concatenate(cls, parts: Iterable["Candidates"]) -> "Candidates":
+        nothing = cls(*np.empty((len(cls._fields), 0), np.int64))
+        return cls(*map(np.concatenate, zip(nothing, *parts, strict=True)))
+
+    def take(self, rows: Array) -> "Candidates":
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Candidates(*(column[rows] for column in self))
+
+    def sorted(self) -> "Candidates":
+        return self.take(np.argsort(span_order(self.first, self.last), kind="stable"))
+
+    def at(self, first: Array, last: Array) -> tuple[Array, "Candidates"]:
+        """Of sorted candidates, those at each span, after the span's position."""
+        span, rows = join(span_order(first, last), span_order(self.first, self.last))
+        return span, self.take(rows)
+
+    def moved(self, first: Array, last: Array, route: Route) -> "Candidates":
+        """The same concepts at other spans."""
+        return self._replace(first=first, last=last, routes=np.full(self.size, int(route)))
+
+    def span_keys(self) -> Array:
+        return combine(span_order(self.first, self.last), self.gap_first << 32 | self.gap_last)
+
+
+def span_order(first: Array, last: Array) -> Array:
+    """One number for each span, which sorts by first and then by last token."""
+    order: Array = first << 32 | last
+    return order

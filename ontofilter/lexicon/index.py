@@ -1,0 +1,69 @@
+"""One compiled dictionary: memory-mapped from the cache, so that it opens at once and workers share it."""
+
+import json
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ontofilter.arrays import Array, join
+from ontofilter.columns import Label
+from ontofilter.errors import OntofilterWarning
+from ontofilter.lexicon.compile import VERSION, compile_concepts
+from ontofilter.lexicon.concept import Concept
+from ontofilter.storage import cached, digest, map_arrays, save_arrays
+
+
+class Index:
+    """`slots` gives a key's row, `rows` its range of `entries`, and an entry its name and its row of `concepts`."""
+
+    def __init__(self, arrays: dict[str, Array], names: dict[str, Any], fingerprint: str = "") -> None:
+        self.arrays, self.fingerprint = arrays, fingerprint
+        self.concepts, self.entries = arrays["concepts"], arrays["entries"]
+        self.types: list[str] = names["types"]
+        self.sources: list[str] = names["sources"]
+
+    @classmethod
+    def of(cls, concepts: Iterable[Concept]) -> "Index":
+        return cls(*compile_concepts(concepts))
+
+    @classmethod
+    def cached(cls, fingerprint: str, read: Callable[[], Iterable[Concept]]) -> "Index":
+        """The index of the content that `fingerprint` stands for. Warnings about it are repeated on every use."""
+
+        def make(folder: Path) -> None:
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always", OntofilterWarning)
+                arrays, names = compile_concepts(read())
+            names["warnings"] = [str(warning.message) for warning in caught if warning.category is OntofilterWarning]
+            save_arrays(folder, arrays)
+            (folder / "names.json").write_text(json.dumps(names))
+
+        folder = cached("index", digest([VERSION, fingerprint]), make)
+        names = json.loads((folder / "names.json").read_text())
+        for message in names["warnings"]:
+            warnings.warn(message, OntofilterWarning, stacklevel=2)
+        return cls(map_arrays(folder), names, fingerprint)
+
+    def name(self, number: int) -> str:
+        return self._strings("name", np.array([number]))[0]
+
+    def labels(self, concepts: Array) -> list[Label]:
+        records = (record.split("\0") for record in self._strings("label", concepts))
+        return [
+            Label(self.types[type], id or None, name or None, tuple(xrefs))
+            for type, (id, name, *xrefs) in zip(self.concepts["type"][concepts].tolist(), records, strict=True)
+        ]
+
+    def owners(self, ids: Array) -> tuple[Array, Array, Array]:
+        """For hashed identifiers: the position of each that is known, its concept, and what kind of identifier it is."""
+        position, row = join(ids, self.arrays["ids"])
+        concept, kind = self.arrays["id_owners"][row].T
+        return position, concept, kind
+
+    def _strings(self, kind: str, numbers: Array) -> list[str]:
+        content, bounds = self.arrays[f"{kind}_bytes"].data, self.arrays[f"{kind}_bounds"]
+        ranges = zip(bounds[numbers].tolist(), bounds[numbers + 1].tolist(), strict=True)
+        return [str(content[start:end], "utf-8") for start, end in ranges]
