@@ -56,6 +56,14 @@ class Columns:
             {name: {row: value for row, m in enumerate(mentions) if (value := getattr(m, name))} for name in DETAILS},
         )
 
+    def take(self, rows: Array) -> "Columns":
+        """The given rows, which are in order."""
+        numbers = list(enumerate(rows.tolist())) if any(self.details.values()) else []
+        details = {name: {new: old[row] for new, row in numbers if row in old} for name, old in self.details.items()}
+        score = None if self.score is None else self.score[rows]
+        kept = self.document[rows], self.start[rows], self.end[rows], self.label[rows]
+        return Columns(self.documents, *kept, self.labels, score, details, self.changed)
+
     def to_documents(self) -> list[Document]:
         """Copies of the documents, with these rows as their mentions."""
         texts, labels = [document.text for document in self.documents], self.labels

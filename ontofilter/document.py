@@ -1,9 +1,11 @@
 """What users receive. Offsets count code points in `Document.text`, from 0, with the end excluded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
 
 from msgspec import Struct
 
+from ontofilter.errors import UsageError
 from ontofilter.settings import Settings
 
 TYPES = (
@@ -19,6 +21,8 @@ TYPES = (
     "molecular_function",
     "sequence",
 )
+
+BATCH_CHARACTERS = 300_000  # enough to outweigh a batch's fixed cost, and little enough for the processor's cache
 
 Span = tuple[int, int]
 
@@ -79,3 +83,35 @@ class Document(Struct, omit_defaults=True):
         start, end = parts[0][0], parts[-1][1]
         spans = tuple(parts) if len(parts) > 1 else ()
         return Mention(start, end, self.text[start:end], type, id, name, (), spans=spans)
+
+    def _repr_html_(self) -> str:
+        """The text with its mentions highlighted, in a notebook."""
+        return str(import_module("ontofilter.formats.html").fragment(self))
+
+
+def as_documents(texts: Iterable[str | Document | None]) -> Iterator[Document]:
+    """Number texts from 0, or by the index of a pandas column or the keys of a mapping. Missing ones are empty."""
+    if isinstance(texts, str | bytes | Document):
+        raise UsageError("expected several texts; for one, call the recognizer itself")
+    for key, text in texts.items() if hasattr(texts, "items") else enumerate(texts):
+        if isinstance(text, Document):
+            yield text
+        elif isinstance(text, str):
+            yield Document.from_text(text, str(key))
+        elif str(text) in ("None", "nan", "<NA>"):
+            yield Document.from_text("", str(key))
+        else:
+            raise UsageError(f"expected a string or a Document, not {type(text).__name__}")
+
+
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text) + 100  # so that empty documents fill a batch too
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
