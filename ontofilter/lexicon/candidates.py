@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontofilter.arrays import Array, join
+from ontofilter.arrays import Array, expand, join
 from ontofilter.text.hashing import combine
 
 
@@ -56,9 +56,19 @@ class Candidates(NamedTuple):
     def sorted(self) -> "Candidates":
         return self.take(np.argsort(span_order(self.first, self.last), kind="stable"))
 
+    def rows_at(self, first: Array, last: Array) -> tuple[Array, Array]:
+        """Of sorted candidates, the rows at each span, after the span's position."""
+        return join(span_order(first, last), span_order(self.first, self.last))
+
+    def around(self, first: Array, last: Array) -> tuple[Array, Array]:
+        """The same for the rows that hold each span, or are it."""
+        begin = np.searchsorted(np.maximum.accumulate(self.last), last)
+        span, rows = expand(begin, np.maximum(begin, np.searchsorted(self.first, first, "right")))
+        holds = self.last[rows] >= last[span]
+        return span[holds], rows[holds]
+
     def at(self, first: Array, last: Array) -> tuple[Array, "Candidates"]:
-        """Of sorted candidates, those at each span, after the span's position."""
-        span, rows = join(span_order(first, last), span_order(self.first, self.last))
+        span, rows = self.rows_at(first, last)
         return span, self.take(rows)
 
     def moved(self, first: Array, last: Array, route: Route) -> "Candidates":

@@ -25,7 +25,7 @@ from ontofilter.text.vocabulary import (
     word_kind,
 )
 
-VERSION = "1"  # of the normaliser and of these arrays; part of the cache's key
+VERSION = "2"  # of the normaliser and of these arrays; part of the cache's key
 CONCEPTS_AT_ONCE, LARGEST_VOCABULARY = 50_000, 1_000_000
 LONGEST_NAME, SHORT_NAME = 100, 14  # in tokens; in letters
 LOOKUP_TOKENS, LOOKUP_CHARACTERS = 10, 80  # BioTagger-GM's limits
@@ -47,12 +47,14 @@ CONCEPT = np.dtype(
 
 
 def compile_concepts(concepts: Iterable[Concept]) -> tuple[dict[str, Array], dict[str, Any]]:
-    """The arrays that `Index` describes, and the names of the types and sources that they number."""
+    """The arrays that `Index` describes, the types and sources that they number, and the genes' species."""
     compiler, remaining = _Compiler(), iter(concepts)
     compiler.add(list(islice(remaining, CONCEPTS_AT_ONCE)))
     while chunk := list(islice(remaining, CONCEPTS_AT_ONCE)):
         compiler.add(chunk)
-    return compiler.finish(), {"types": list(compiler.types), "sources": list(compiler.sources)}
+    arrays = compiler.finish()
+    taxa = np.unique(arrays["concepts"]["taxon"])
+    return arrays, {"types": list(compiler.types), "sources": list(compiler.sources), "taxa": taxa[taxa > 0].tolist()}
 
 
 def _names(concept: Concept) -> Iterator[tuple[str, Scope]]:

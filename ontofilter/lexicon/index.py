@@ -24,6 +24,7 @@ class Index:
         self.concepts, self.entries = arrays["concepts"], arrays["entries"]
         self.types: list[str] = names["types"]
         self.sources: list[str] = names["sources"]
+        self.taxa: list[int] = names["taxa"]
 
     @classmethod
     def of(cls, concepts: Iterable[Concept]) -> "Index":

@@ -26,6 +26,7 @@ from ontofilter.text.hashing import HASH, find, hash_strings
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import PUNCTUATION, Vocabulary, word_kind
 
+BORROWED = "borrowed"  # the source of learned names for a concept that a dictionary defines
 MOST_LABELS = 300_000  # kept for later batches
 
 
@@ -47,8 +48,12 @@ class Entry(NamedTuple):
     match: str  # how the text differs from the name
 
 
+def dictionary_folder(name: str) -> Path:
+    return data_folder("dictionaries") / "default" if name == "default" else Path(name)
+
+
 def open_dictionary(name: str) -> Index:
-    folder = data_folder("dictionaries") / "default" if name == "default" else Path(name)
+    folder = dictionary_folder(name)
     info = name_table.read_info(folder)
 
     def read() -> Iterable[Concept]:
@@ -77,6 +82,7 @@ class Lexicon:
         self.types = (*TYPES, *sorted({name for index in self.indexes for name in index.types} - set(TYPES)))
         self.sources = tuple(source for index in self.indexes for source in index.sources)
         self.source_roles = np.repeat(np.array(self.roles, np.int64), [len(index.sources) for index in self.indexes])
+        self.taxa = sorted({taxon for index in self.indexes for taxon in index.taxa})
         self.fingerprint = digest(index.fingerprint for index in self.indexes)
         self._type_numbers = [np.array([*map(self.types.index, index.types)], np.int64) for index in self.indexes]
         self._labels: dict[int, Label] = {}
@@ -93,6 +99,9 @@ class Lexicon:
 
     def types_of(self, *roles: Role) -> set[str]:
         return {name for _, index in self._in_role(*roles) for name in index.types}
+
+    def sources_of(self, *roles: Role) -> set[str]:
+        return {name for _, index in self._in_role(*roles) for name in index.sources}
 
     def match(self, tokens: Tokens, *roles: Role) -> Candidates:
         """Every name in the text, index by index."""
@@ -195,9 +204,10 @@ class Lexicon:
         return sorted(owners, key=lambda owner: owner[1])
 
     def _stand_in(self, number: int) -> Array:
-        """For each learned concept, the dictionary's concept with its identifier, or else itself."""
-        ids = self.indexes[number].concepts["id"]
-        concepts = np.arange(len(ids)) + self.offsets[number]
+        """For each learned concept, the dictionary's with its identifier; else itself, or -1 if it was borrowed."""
+        learned = self.indexes[number]
+        ids, borrowed = learned.concepts["id"], np.array(learned.sources, str)[learned.concepts["source"]] == BORROWED
+        concepts = np.where(borrowed, -1, np.arange(len(ids)) + self.offsets[number])
         for other, index in reversed(self._in_role(Role.DICTIONARY)):
             position, concept, kind = index.owners(np.ascontiguousarray(ids))
             for chosen in (kind != CROSS_REFERENCE, kind == OWN_ID):
@@ -207,7 +217,7 @@ class Lexicon:
     def _candidates(self, number: int, first: Array, last: Array, entry: Array, level: Array | int) -> Candidates:
         index, learned = self.indexes[number], self.roles[number] == Role.LEARNED
         local = index.entries["concept"][entry]
-        return Candidates.of(
+        found = Candidates.of(
             first,
             last,
             concept=self._stand_ins[number][local] if learned else local + self.offsets[number],
@@ -216,3 +226,4 @@ class Lexicon:
             scope=index.entries["scope"][entry],
             routes=int(Route.LEARNED if learned else Route.DICTIONARY),
         )
+        return found.take(found.concept >= 0) if learned else found
