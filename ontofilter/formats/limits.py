@@ -6,6 +6,7 @@ ARCHIVE_DEPTH = 4  # layers of compression and archives
 JSON_DEPTH = 16  # of the lists and collections around the documents
 EXPANSION = 500  # unpacked bytes for each packed one ...
 FREE_EXPANSION = 256_000_000  # ... beyond this many
+LONGEST_GAP = 10_000  # characters between the pieces of a text that has offsets; a longer gap is closed up
 
 LONG_RECORD = f"a record is larger than the limit of {RECORD_BYTES // 10**6} MB"
 LONG_DOCUMENT = f"a document is longer than the limit of {DOCUMENT_CHARACTERS:,} characters"

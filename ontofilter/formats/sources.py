@@ -16,6 +16,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -39,11 +40,11 @@ class Source:
     """One file's content, to be read once. A byte order mark is gone, and UTF-16 has become UTF-8."""
 
     name: str  # for messages; a member of an archive is `archive/member`
-    stream: IO[bytes]
+    stream: io.BufferedReader
     head: bytes  # the first 64 KiB, which `stream` still holds
     member: bool = False  # found in a folder or an archive, not named by the user
 
-    @property
+    @cached_property
     def path(self) -> PurePosixPath:
         """The name without the suffix of a compression."""
         return PurePosixPath(re.sub(r"(?i)\.(gz|bz2|xz)$", "", self.name.replace(os.sep, "/")))
@@ -61,18 +62,23 @@ class Source:
         return self.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))  # any other zip file has been unpacked
 
     def read(self) -> bytes:
-        data = b"".join(self.blocks(enough=limits.RECORD_BYTES))
-        if len(data) > limits.RECORD_BYTES:
-            raise InputError(self.name, limits.LONG_RECORD)
-        return data
+        data = bytearray()
+        for block in self.blocks():
+            data += block
+            if len(data) > limits.RECORD_BYTES:
+                raise InputError(self.name, limits.LONG_RECORD)
+        return bytes(data)
 
-    def blocks(self, size: int = 1 << 20, enough: float = float("inf")) -> Iterator[bytes]:
-        """Runs of whole lines, until the end or until more than `enough` bytes have been read."""
-        while enough >= 0 and (block := self.stream.read(size)):
-            rest = self.stream.readline(limits.RECORD_BYTES)
+    def blocks(self, size: int = 1 << 20) -> Iterator[bytes]:
+        """Runs of whole lines, of about this size."""
+        while block := self.stream.read1(size):
+            try:
+                rest = self.stream.readline(limits.RECORD_BYTES)
+            except InputError:
+                yield block[: block.rfind(b"\n") + 1]
+                raise
             if len(rest) == limits.RECORD_BYTES:
                 raise InputError(self.name, limits.LONG_RECORD)
-            enough -= len(block) + len(rest)
             yield block + rest
 
     def text(self) -> str:
@@ -86,7 +92,7 @@ class Source:
 
 def sources(path: StrPath, on_error: Callable[[InputError], object] | None = None) -> Iterator[Source]:
     """Each file behind `path`, open until the next is asked for. Hidden files in folders and archives are left out."""
-    for found in _walk(path):
+    for found in walk(path):
         if isinstance(found, Source):
             yield found
         elif on_error:
@@ -131,25 +137,33 @@ class _Expansion:
 class _Guarded(io.RawIOBase):
     """Counts what is read, and turns the errors of a damaged stream into InputError."""
 
-    def __init__(self, stream: IO[bytes], name: str, expansion: _Expansion, packed: bool) -> None:
+    def __init__(self, stream: Any, name: str, expansion: _Expansion, packed: bool) -> None:
         self.stream, self.label, self.expansion, self.packed = stream, name, expansion, packed
+        self.error: InputError | None = None
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
+        """Fill the buffer. What precedes a damaged place is handed over first, and the error comes next time."""
+        size = 0
         try:
-            data = self.stream.read(len(buffer))
+            while not self.error and size < len(buffer) and (data := self.stream.read1(len(buffer) - size)):
+                buffer[size : size + len(data)] = data
+                size += len(data)
         except DAMAGE as error:
-            raise _damaged(self.label, error) from error
-        buffer[: len(data)] = data
+            self.error = _damaged(self.label, error)
+        except InputError as error:
+            self.error = error
+        if self.error and not size:
+            raise self.error
         if self.packed:
-            self.expansion.packed += len(data)
+            self.expansion.packed += size
         else:
-            self.expansion.unpacked += len(data)
+            self.expansion.unpacked += size
         if self.expansion.unpacked > limits.FREE_EXPANSION + limits.EXPANSION * self.expansion.packed:
             raise InputError(self.label, f"unpacks to more than the limit of {limits.EXPANSION} times its size")
-        return len(data)
+        return size
 
 
 class _FromUtf16(io.BytesIO):
@@ -158,12 +172,12 @@ class _FromUtf16(io.BytesIO):
     def __init__(self, stream: IO[bytes]) -> None:
         self.text = io.TextIOWrapper(stream, "utf-16", newline="")
 
-    def read(self, size: int | None = -1) -> bytes:
-        data = super().read(size)
-        while size and len(data) < size and (text := self.text.read(size)):
-            super().__init__(re.sub(r"""\A(<\?xml[^>]*?)\sencoding=["'][\w-]+["']""", r"\1", text).encode())
-            data += super().read(size - len(data))
-        return data
+    def read1(self, size: int | None = -1) -> bytes:
+        if data := self.read(size):
+            return data
+        text = self.text.read(HEAD_BYTES)
+        super().__init__(re.sub(r"""\A(<\?xml[^>]*?)\sencoding=["'][\w-]+["']""", r"\1", text).encode())
+        return self.read(size)
 
 
 def _damaged(name: str, error: Exception) -> InputError:
@@ -172,14 +186,15 @@ def _damaged(name: str, error: Exception) -> InputError:
     return InputError(name, "is truncated" if isinstance(error, EOFError) else f"is damaged or truncated ({error})")
 
 
-def _walk(path: StrPath, member: bool = False) -> Iterator[Source | InputError]:
+def walk(path: StrPath, member: bool = False) -> Iterator[Source | InputError]:
+    """As `sources`, with an error in the place of each file that cannot be opened."""
     name = os.fspath(path)
     try:
         if name == "-":
             yield from _unpack(sys.stdin.buffer, "stdin", _Expansion(), 0, member)
         elif os.path.isdir(name):
             for file in files_under(name):
-                yield from _walk(file.absolute() if str(file) == "-" else file, member=True)
+                yield from walk(file.absolute() if str(file) == "-" else file, member=True)
         else:
             with open(name, "rb") as stream:
                 yield from _unpack(stream, name, _Expansion(), 0, member)
@@ -238,7 +253,7 @@ def _unzip(
             if sum(entry.file_size for entry in entries) > 4 * limits.RECORD_BYTES:
                 raise InputError(name, f"unpacks to more than the limit of {4 * limits.RECORD_BYTES // 10**6} MB")
             stream.seek(0)
-            yield Source(name, stream, b"PK\x03\x04", member)
+            yield Source(name, io.BufferedReader(_Guarded(stream, name, expansion, packed=True)), b"PK\x03\x04", member)
             return
         unclaimed = stream.seek(0, os.SEEK_END) if depth == 0 else 0
         for entry in entries:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from lxml import etree
-
 from ontofilter.errors import InputError
 from ontofilter.formats.sources import Source
 
@@ -21,6 +19,8 @@ SAFE: dict[str, Any] = {
 
 def iterparse(source: Source, tags: str | Sequence[str]) -> Iterator[Element]:
     """Each whole element with one of these tags. It and what precedes it are freed, unless it is inside another."""
+    from lxml import etree
+
     try:
         for _, element in etree.iterparse(source.stream, tag=tags, **SAFE):
             yield element
