@@ -23,7 +23,6 @@ CLAIMS = {
     ".xlsx": "a workbook",
     ".zip": "a zip archive",
 }
-_CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
 def detect(source: Source, options: Options) -> str:
@@ -32,13 +31,15 @@ def detect(source: Source, options: Options) -> str:
         return "table"
     if head.startswith(b"%PDF-"):
         raise InputError(source.name, "is a PDF; extract its text first")
-    if b"\0" in head or len(_CONTROLS.findall(head[:2000])) > 20:
+    if head.startswith(b"PAR1\x15"):
+        raise InputError(source.name, "is Parquet, which is written but not read; use JSON Lines")
+    if source.is_binary:
         raise InputError(source.name, "unrecognised format: it holds binary data")
     if head.startswith(b"<") and (format := _xml_format(source, head)):
         return format
     if re.match(rb'(?:\[\s*)*\{\s*["}]|\[\s*\]\s*\Z|\[\s*\[\s*\[', head):
         return "jsonl" if _is_json_lines(head) else "json"
-    top = b"\n".join(islice(filter(bytes.strip, head.splitlines()), 5))
+    top = b"\n".join(islice((line for line in head.splitlines() if line.strip()), 5))
     for format, first_line in FIRST_LINES.items():
         if re.search(rb"(?m)^" + first_line, top):
             return format
@@ -70,7 +71,7 @@ def _is_json_lines(head: bytes) -> bool:
     first, _, rest = head.partition(b"\n")
     if first.startswith(b"[") or re.search(rb'"(?:documents|PubTator3)"\s*:\s*\[', first):
         return False
-    return not rest.strip() or rest.lstrip(b"\r\n").startswith(b"{")
+    return not rest.strip() or first.rstrip().endswith(b"}") or rest.lstrip(b"\r\n").startswith(b"{")
 
 
 def _is_table(top: bytes) -> bool:

@@ -15,7 +15,7 @@ from ontofilter.formats.sources import Source
 COLUMNS = {
     "id": (
         *("id", "pmid", "pubmed id", "medline pmid", "document id", "doc id", "article id", "paper id", "record id"),
-        *("pmcid", "identifier", "uid", "cord uid", "accession number", "doi", "document", "key"),
+        *("pmcid", "identifier", "uid", "cord uid", "accession number", "ut", "doi", "document", "key"),
     ),
     "title": ("title", "article title", "document title", "primary title", "paper title", "ti"),
     "abstract": ("abstract", "abstract text", "abstract note", "ab", "summary"),

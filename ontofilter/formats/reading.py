@@ -39,7 +39,7 @@ SYNONYMS |= dict.fromkeys(("csv", "tsv", "xlsx"), "table")
 # What lies beside the documents in corpora and in PubMed's and PMC's downloads.
 _NOT_DOCUMENT = re.compile(
     r"(?i)(?:^|/)(?:readme|licen[cs]e|notice|copying)(?:\.\w+)?$"
-    r"|\.(?:conf|md5|dtd|xsd|key|copyright|log|pdf|docx?|pptx?|jpe?g|gif|png|tiff?|svg|eps|bmp|mp[34g]|mov|avi|wmv|db|ini)$"
+    r"|\.(?:conf|a[12]|md5|dtd|xsd|key|copyright|log|pdf|docx?|pptx?|jpe?g|gif|png|tiff?|svg|eps|bmp|mp[34g]|mov|avi|wmv|db|ini)$"
 )
 
 

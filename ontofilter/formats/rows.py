@@ -54,7 +54,7 @@ def read_table(source: Source, aliases: Aliases, required: Collection[str] = ())
                 return table
             fallback = fallback or (table if top else None)
         return fallback or Table(None, {}, iter(()))
-    if b"\0" in source.head:
+    if source.is_binary:
         raise InputError(source.name, "is not a table: it holds binary data")
     lines = source.lines()
     sample = list(islice(lines, 4 * HEADER_WITHIN))
@@ -153,7 +153,7 @@ def _sheets(source: Source) -> Iterator[Iterator[Row]]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.read()))
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.start:
                 yield _sheet_rows(sheet.iter_rows())
     except CalamineError as error:

@@ -40,7 +40,7 @@ class Source:
     """One file's content, to be read once. A byte order mark is gone, and UTF-16 has become UTF-8."""
 
     name: str  # for messages; a member of an archive is `archive/member`
-    stream: io.BufferedReader
+    stream: "io.BufferedReader[Any]"
     head: bytes  # the first 64 KiB, which `stream` still holds
     member: bool = False  # found in a folder or an archive, not named by the user
 
@@ -60,6 +60,12 @@ class Source:
     @property
     def is_workbook(self) -> bool:
         return self.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))  # any other zip file has been unpacked
+
+    @property
+    def is_binary(self) -> bool:
+        """Text has a stray control character at most."""
+        sample = self.head[:4096]
+        return len(re.findall(rb"[\x00-\x08\x0e-\x19]", sample)) > len(sample) / 50
 
     def read(self) -> bytes:
         data = bytearray()

@@ -19,6 +19,7 @@ from ontofilter.formats import (
     bioc_writer,
     brat,
     conll,
+    delimited,
     html,
     json_records,
     mention_table,
@@ -54,7 +55,7 @@ def _by_document(
 
 def _delimited(suffix: str, separator: str) -> Writer:
     header = separator.join(mention_table.HEADER) + "\n"
-    return Writer(suffix, partial(mention_table.render, separator=separator), header.encode())
+    return Writer(suffix, partial(delimited.render, separator=separator), header.encode())
 
 
 def _brat_files(columns: Columns) -> bytes:
