@@ -41,7 +41,7 @@ def cut_stream(source: Source, options: Options) -> Iterator[Chunk]:
         for value in stream.records():
             batch.append((number, value))
             number += 1
-            if stream.consumed - reached > 4 * CHARACTERS:
+            if stream.consumed - reached > CHARACTERS:  # parsed JSON is many times larger
                 yield chunk()
                 batch, reached = [], stream.consumed
     except InputError:
