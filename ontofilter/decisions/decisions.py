@@ -51,6 +51,7 @@ class Decisions:
             )
             raise InputError(path, advice)
         decisions._warn("could not use", decisions.problems)
+        decisions._warn("a new term needs a new row, so the decision holds for the old one in", decisions.file.remarks)
         return decisions
 
     def covering(self, sense: Sense) -> Decision | None:
@@ -134,7 +135,7 @@ class Decisions:
         if not decision.corrected and not (decision.is_typed and decision.id):
             return mention
         label = self.label(decision, concept_of)
-        if label is None or (label.type, label.id) == (mention.type, mention.id):
+        if label is None or label[:3] == (mention.type, mention.id, mention.name):
             return label and mention
         others = tuple(other for other in mention.alternatives if other.id != label.id)
         return replace(mention, **label._asdict(), alternatives=others)

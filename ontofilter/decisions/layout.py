@@ -6,7 +6,7 @@ Verdict = Literal["accept", "reject"]
 
 # For each field, its heading and then other names that are understood.
 HEADINGS = {
-    "decision": ["decision", "verdict"],
+    "decision": ["decision", "verdict", "ï»¿decision"],  # the last with a byte order mark that was misread
     "corrected": ["corrected identifier", "corrected id", "correction"],
     "note": ["note", "notes"],
     "document": ["document"],

@@ -2,15 +2,15 @@
 
 import json
 import re
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ontofilter.decisions.identifiers import as_curie
 from ontofilter.decisions.layout import HEADINGS, PAGE_DATA, VERDICTS, Verdict
 from ontofilter.decisions.sense import ANY, KEY, KEY_VERSION, Sense, term_key
-from ontofilter.errors import InputError, OntofilterWarning
+from ontofilter.errors import InputError
 from ontofilter.formats.cells import guard, unguard
 from ontofilter.formats.rows import Row, Table, columns_of, read_table
 from ontofilter.formats.sources import Source
@@ -57,7 +57,12 @@ class ReviewFile:
     keys: set[str] = field(default_factory=set)  # of all rows, decided or not
     problems: list[str] = field(default_factory=list)  # rows that cannot be used
     nameless: list[int] = field(default_factory=list)  # those of them that cannot even be carried over
+    remarks: list[str] = field(default_factory=list)  # rows that are used, perhaps not as they were meant
     is_page: bool = False
+
+    def knows(self, sense: Sense) -> bool:
+        """Whether the sense has a row, decided or not."""
+        return sense in self.decisions or sense.key in self.keys
 
 
 def read_review(source: Source) -> ReviewFile:
@@ -71,7 +76,7 @@ def read_review(source: Source) -> ReviewFile:
         raise InputError(source.name, "was written by a newer release; upgrade ontofilter")
     groups: dict[Sense, list[Decision]] = defaultdict(list)
     for number, cells, extra in worked:
-        if sense := _identify(cells, uses[cells["key"]] > 1, source.name, number):
+        if sense := _identify(cells, uses[cells["key"]] > 1, number, file.remarks):
             groups[sense].append(Decision(sense, [number], cells, extra))
         else:
             file.nameless.append(number)
@@ -121,13 +126,20 @@ def _worked_rows(table: Table, uses: Counter[str]) -> Iterator[tuple[int, Cells,
         is_new = is_new and bool(row.cell(at("term")) and (row.cell(at("id")) or row.cell(at("type"))))
         typed_over = _typed_over(row.cell(at("id")), key)
         if added or is_new or typed_over or any(row.cell(at(name)) for name in ("decision", "corrected", "note")):
-            cells = {name: unguard(row.cell(at(name))) for name in HEADINGS}
+            cells = {name: _text(row.cell(at(name))) for name in HEADINGS}
             cells["decision"] = VERDICTS.get(cells["decision"].lower(), cells["decision"] or "accept" * is_new)
             names = [unguard(header.cell(position)) or f"column {position + 1}" for position in added]
             names = [
                 name if names.count(name) == 1 else f"{name} {p + 1}" for name, p in zip(names, added, strict=True)
             ]
-            yield row.number, cells, {name: unguard(row.cells[p]) for name, p in zip(names, added, strict=True)}
+            yield row.number, cells, {name: _text(row.cells[p]) for name, p in zip(names, added, strict=True)}
+
+
+def _text(cell: str) -> str:
+    """The cell as it was written, even if a spreadsheet took our UTF-8 for Windows-1252, as LibreOffice can."""
+    with suppress(UnicodeError):
+        cell = cell.encode("cp1252").decode()
+    return unguard(cell)
 
 
 def _typed_over(id: str, key: str) -> bool:
@@ -137,7 +149,7 @@ def _typed_over(id: str, key: str) -> bool:
     return unguard(id) != sense.id and not SPOILT.search(id) and as_curie(id) not in (None, sense.id)
 
 
-def _identify(cells: Cells, key_recurs: bool, name: str, number: int) -> Sense | None:
+def _identify(cells: Cells, key_recurs: bool, number: int, remarks: list[str]) -> Sense | None:
     """The sense that a row is about. Mends `cells` from the key, where a spreadsheet has spoilt them."""
     term, sense = cells["term"], Sense.from_key(cells["key"])
     typed_over = _typed_over(cells["id"], cells["key"])
@@ -148,8 +160,7 @@ def _identify(cells: Cells, key_recurs: bool, name: str, number: int) -> Sense |
     if sense and not typed_over and (is_spoilt or not key_recurs):
         cells["term"] = sense.term.replace("#", "")
         if not is_spoilt:
-            change = f'"{term}" is not the term that the review wrote; the decision was taken for "{cells["term"]}"'
-            warnings.warn(f"{name}, row {number}: {change}", OntofilterWarning, stacklevel=2)
+            remarks.append(f'row {number}, where "{cells["term"]}" has become "{term}"')
         return sense
     if not term:
         return None
