@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -127,7 +128,8 @@ def _worked_rows(table: Table, uses: Counter[str]) -> Iterator[tuple[int, Cells,
         typed_over = _typed_over(row.cell(at("id")), key)
         if added or is_new or typed_over or any(row.cell(at(name)) for name in ("decision", "corrected", "note")):
             cells = {name: _text(row.cell(at(name))) for name in HEADINGS}
-            cells["decision"] = VERDICTS.get(cells["decision"].lower(), cells["decision"] or "accept" * is_new)
+            word = unicodedata.normalize("NFKC", cells["decision"]).lower().rstrip(".")
+            cells["decision"] = VERDICTS.get(word, cells["decision"] or "accept" * is_new)
             names = [unguard(header.cell(position)) or f"column {position + 1}" for position in added]
             names = [
                 name if names.count(name) == 1 else f"{name} {p + 1}" for name, p in zip(names, added, strict=True)

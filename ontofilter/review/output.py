@@ -4,20 +4,20 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from io import BytesIO
 from pathlib import Path
 
 from ontofilter.decisions import Decisions
 from ontofilter.decisions.layout import SHEETS
-from ontofilter.decisions.reading import Decision, NoReviewError, read_review
+from ontofilter.decisions.reading import Decision, NoReviewError, ReviewFile, read_review
 from ontofilter.errors import InputError, UsageError
 from ontofilter.formats.sources import StrPath, open_source
 from ontofilter.review.page import write_page
 from ontofilter.review.ranking import Review
 from ontofilter.review.table import write_delimited
 from ontofilter.review.workbook import write_workbook
-from ontofilter.storage import atomic
+from ontofilter.storage import atomic, digest
 
 WRITERS: dict[str, Callable[[Review, Path], None]] = {
     "html": write_page,
@@ -72,9 +72,7 @@ def check_replaceable(path: StrPath | None, decisions: Decisions | None) -> None
     if not Path(path).exists() or not Path(path).stat().st_size:
         return
     try:
-        with open_source(path) as source:
-            file = read_review(source)
-            is_workbook = source.is_workbook
+        file, sheets = _existing(Path(path), digest([Path(path)]))
     except NoReviewError:
         return
     except InputError as error:
@@ -94,8 +92,15 @@ def check_replaceable(path: StrPath | None, decisions: Decisions | None) -> None
         )
     if file.nameless:
         raise WouldLoseWork(path, f"row {file.nameless[0]} has no term and would be lost; write to another file")
-    if is_workbook and (sheets := _own_sheets(Path(path))):
+    if sheets:
         raise WouldLoseWork(path, f'has the sheet "{sheets[0]}", which would be lost; write to another file')
+
+
+@lru_cache(maxsize=1)
+def _existing(path: Path, content: str) -> tuple[ReviewFile, list[str]]:
+    """A review file and its added sheets. It is looked at before a run and after it, and read again if it changed."""
+    with open_source(path) as source:
+        return read_review(source), _own_sheets(path) if source.is_workbook else []
 
 
 def _same(old: Decision, new: Decision | None) -> bool:

@@ -18,12 +18,12 @@ from ontofilter.review.tally import Tally
 from ontofilter.review.term import ConceptCount, Quote, Term
 
 Order = Literal["best", "uncertain"]
-DOUBT = 0.1  # the weight, in mentions, of the even odds that a term starts from
+DOUBT = 0.15  # what a score loses for resting on one mention
 
 
 def support(score: Array, evidence: Array, is_kept: Array) -> Array:
-    """The mean score, drawn towards a half where evidence is thin. What the filter never kept comes last."""
-    merit: Array = (score * evidence + 0.5 * DOUBT) / (evidence + DOUBT) + is_kept
+    """A lower bound on the mean score, which rises with the evidence. What the filter never kept comes last."""
+    merit: Array = score - DOUBT / np.sqrt(evidence) + 2 * is_kept
     return merit
 
 
@@ -139,5 +139,5 @@ def _unmet(decision: Decision) -> Term:
     """The row of an earlier decision on a term that these documents do not have."""
     cells = decision.cells
     quotes = [quote for name in EXAMPLES if (quote := Quote.from_cell(cells[name]))]
-    described = (cells["term"], [], cells["long_form"] or None, decision.sense.type.strip(ANY), None, None)
-    return _as_decided(Term(decision.sense, *described, None, 0, 0, 0, quotes, ()), decision)
+    described = (cells["long_form"] or None, decision.sense.type.strip(ANY), None, None)
+    return _as_decided(Term(decision.sense, cells["term"], [], *described, None, 0, 0, 0, quotes, ()), decision)

@@ -30,7 +30,7 @@ def write_workbook(review: Review, path: Path) -> None:
         raise UsageError(f"a sheet holds {MOST_ROWS:,} terms, not {len(review.terms):,}; use --top, or write CSV")
     table = TermTable(review, links=False)
     concepts = (
-        [c.name or "", c.type, c.id, c.documents, c.mentions, _listed(c.terms)] for c in review.concepts[:MOST_ROWS]
+        (c.name or "", c.type, c.id, c.documents, c.mentions, _listed(c.terms)) for c in review.concepts[:MOST_ROWS]
     )
     options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
     with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
@@ -48,7 +48,7 @@ def _listed(spellings: list[str]) -> str:
 def _add_sheet(book: Any, name: str, fields: list[str], headings: list[str], rows: Iterable[Sequence[Cell]]) -> Any:
     sheet = book.add_worksheet(name)
     as_text = {"num_format": "@"}  # so that what is typed later, such as DEC1, stays text too
-    styles = {field: {"num_format": "0.00" if field == "score" else "#,##0"} for field in NUMBERS}
+    styles: dict[str, Any] = {field: {"num_format": "0.00" if field == "score" else "#,##0"} for field in NUMBERS}
     styles |= {"term": as_text | {"bold": True}, "key": as_text | {"font_color": "#888888"}}
     formats = [book.add_format(styles.get(field, as_text)) for field in fields]
     linked = book.add_format(as_text | {"font_color": "#0563C1", "underline": 1})

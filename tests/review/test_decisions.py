@@ -146,7 +146,7 @@ def test_unusable_rows_are_named_and_the_rest_are_used(sheet):
     ],
 )
 def test_files_as_spreadsheets_save_them(sheet, options):
-    sheet.row("TNF")["decision"], sheet.row("DELEC1")["decision"] = " REJECT ", "accept"
+    sheet.row("TNF")["decision"], sheet.row("DELEC1")["decision"] = " REJECT. ", "accept"
     clean = [decision.sense for decision in sheet.decisions().decided]
     sheet.rows = [{"mine": "x"} | dict(reversed(row.items())) for row in reversed(sheet.rows[1:])]
     assert [decision.sense for decision in sheet.decisions(**options).decided] == clean[::-1]

@@ -95,7 +95,7 @@ def test_orders(annotated):
 def test_ranking_within_each_document(documents):
     review = rank(documents, per_document=True, top=1)
     assert [(term.document, term.text) for term in review.terms] == [
-        ("d1", "asthma"),
+        ("d1", "TNF-α"),
         ("d2", "Asthma"),
         ("d3", "asthma"),
         ("d4", "asthma"),

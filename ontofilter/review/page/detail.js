@@ -1,6 +1,6 @@
 // The current term, with its concept, its alternatives and its passages.
 
-const CONTEXT = 110; // characters of the passage on either side of the sentence
+const CONTEXT = [400, 100, 0]; // characters of the passage on either side of the sentence, for one, two and three quotes
 let detailed; // the term that the fields belong to
 
 function identifier(id) {
@@ -38,10 +38,11 @@ function quotesOf(term) {
   return cells.filter(Boolean).map(([, document, ...sentence]) => [document, "", "", ...sentence, ""]);
 }
 
-function figure([document, section, above, before, mention, after, below]) {
+function figure([document, section, above, before, mention, after, below], _, quotes) {
   if ($("passages").ariaPressed !== "true") {
-    if (above.length > CONTEXT) above = `… ${above.slice(-CONTEXT).replace(/^\S*\s/, "")}`;
-    if (below.length > CONTEXT) below = `${below.slice(0, CONTEXT).replace(/\s\S*$/, "")} …`;
+    const reach = CONTEXT[quotes.length - 1];
+    if (above.length > reach) above = `… ${above.slice(above.length - reach).replace(/^\S*\s/, "")}`;
+    if (below.length > reach) below = `${below.slice(0, reach).replace(/\s\S*$/, "")} …`;
   }
   const text = [element("span", {}, above), before, element("mark", {}, mention), after, element("span", {}, below)];
   const source = [document, section.toLowerCase()].filter(Boolean).join(" · ");
@@ -50,7 +51,7 @@ function figure([document, section, above, before, mention, after, below]) {
 
 function alternative([id, name], at) {
   const attributes = { "aria-pressed": id === stateOf(detailed).corrected, title: name, onclick: () => choose(at) };
-  return element("div", {}, element("button", attributes, at < 9 && element("kbd", {}, String(at + 1)), ` ${name}`), identifier(id));
+  return [element("button", attributes, at < 9 && element("kbd", {}, String(at + 1)), ` ${name}`), element("span", {}, identifier(id))];
 }
 
 function showDetail() {
@@ -64,7 +65,7 @@ function showDetail() {
   fill("spellings", [term.variants && `also ${term.variants}`]);
   fill("concept", conceptLine(term));
   fill("facts", facts(term));
-  fill("alternatives", alternatives.map(alternative));
+  fill("alternatives", alternatives.flatMap(alternative));
   fill("quotes", quotesOf(term).map(figure));
   $("choices").hidden = !alternatives.length;
   $("context").hidden = !$("quotes").children.length;

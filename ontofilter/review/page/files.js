@@ -75,7 +75,7 @@ function take(header, columns, rows, fileName) {
 // Reads a row as the command does. Where the row is not the one that its key names, `cells` gets the right key or none.
 function stateFrom(cells, hasKeys, keyRecurs) {
   const isNew = hasKeys && !cells.key && !cells.score && cells.term && (cells.id || cells.type);
-  const decision = own(data.verdicts, cells.decision.toLowerCase()) || cells.decision || (isNew ? "accept" : "");
+  const decision = own(data.verdicts, cells.decision.normalize("NFKC").toLowerCase().replace(/\.+$/, "")) || cells.decision || (isNew ? "accept" : "");
   const state = { decision, corrected: cells.corrected, note: cells.note };
   const rows = termsByHandle.get(cells.key);
   if (rows) {
