@@ -8,6 +8,9 @@ import numpy as np
 
 from ontofilter.arrays import Array, expand, join
 from ontofilter.text.hashing import combine
+from ontofilter.text.tokens import Tokens
+
+LONGEST_CUT = 255
 
 
 class Route(IntFlag):
@@ -21,6 +24,7 @@ class Route(IntFlag):
     COORDINATED = 32  # "T [and B] cells"
     TAGGER = 64
     NEAR = 128  # a name but for a word that adds nothing
+    WITHIN_WORD = 256
 
 
 class Candidates(NamedTuple):
@@ -28,6 +32,7 @@ class Candidates(NamedTuple):
     last: Array
     gap_first: Array  # the tokens that a discontinuous mention leaves out; both 0 if there are none
     gap_last: Array
+    cut: Array  # for a name within a word: the characters before it in its first token, times 256, and those after it
     concept: Array  # numbered by the lexicon
     type: Array
     level: Array  # see `phrases`
@@ -75,8 +80,15 @@ class Candidates(NamedTuple):
         """The same concepts at other spans."""
         return self._replace(first=first, last=last, routes=np.full(self.size, int(route)))
 
+    def offsets(self, tokens: Tokens) -> tuple[Array, Array]:
+        """Start and end in the batch's text."""
+        return tokens.start[self.first] + (self.cut >> 8), tokens.end[self.last] - (self.cut & LONGEST_CUT)
+
+    def text_order(self, tokens: Tokens) -> Array:
+        return np.argsort(span_order(*self.offsets(tokens)), kind="stable")
+
     def span_keys(self) -> Array:
-        return combine(span_order(self.first, self.last), self.gap_first << 32 | self.gap_last)
+        return combine(span_order(self.first, self.last), (self.gap_first << 32 | self.gap_last) ^ -self.cut)
 
 
 def span_order(first: Array, last: Array) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from ontofilter.arrays import Array, join, run_starts
 from ontofilter.document import TYPES
 from ontofilter.lexicon.candidates import Candidates, Route, span_order
+from ontofilter.lexicon.inner import within_words
 from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.phrases import FOLDED, INFLECTED
 from ontofilter.lexicon.rephrased import coordinated, reordered
@@ -55,6 +56,7 @@ def propose(tokens: Tokens, lexicon: Lexicon) -> Proposal:
         matches.take(~_overruled(matches, inherited, lexicon)),
         inherited,
         _abbreviated_species(tokens, matches),
+        within_words(tokens, lexicon),
         reordered(tokens, lexicon),
         coordinated(tokens, lexicon, matches),
     ]

@@ -67,7 +67,7 @@ def padded(tokens: Tokens, spans: Candidates, matches: Candidates) -> Candidates
     before, after = _is(tokens, PADDING_BEFORE, spans.first), _is(tokens, PADDING_AFTER, spans.last)
     spans, before, after = spans.take(before | after), before[before | after], after[before | after]
     span, found = matches.at(spans.first + before, spans.last - after)
-    alike = (found.type == spans.type[span]) & (found.level <= INFLECTED)
+    alike = (found.type == spans.type[span]) & (found.level <= INFLECTED) & (found.cut == 0) & (found.gap_first == 0)
     return found.moved(spans.first[span], spans.last[span], Route.NEAR).take(alike)
 
 

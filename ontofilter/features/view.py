@@ -1,0 +1,142 @@
+"""A batch of spans with everything that features are computed from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ontofilter.arrays import Array
+from ontofilter.features.affixes import Affixes
+from ontofilter.features.counts import Counts
+from ontofilter.features.spans import Spans
+from ontofilter.lexicon.candidates import LONGEST_CUT, Candidates, Route
+from ontofilter.lexicon.concept import Scope
+from ontofilter.lexicon.lexicon import Lexicon
+from ontofilter.lexicon.phrases import NO_MATCH, describe
+from ontofilter.lexicon.propose import Proposal
+from ontofilter.taggers import Tagging
+from ontofilter.text.hashing import HASH, combine, hash_strings, index_keys
+from ontofilter.text.tokens import Tokens
+from ontofilter.text.vocabulary import Describe, spelled_form, stem_form
+
+Features = dict[str, Array]
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What training has left for the features."""
+
+    types: tuple[str, ...]
+    counts: Counts
+    affixes: Affixes
+
+
+def unlinked_rows(spans: Candidates, lexicon: Lexicon, route: Route) -> Candidates:
+    """The same spans and types, without a concept."""
+    same = np.ones(spans.size, np.int64)
+    return spans._replace(
+        concept=lexicon.unlinked(spans.type), level=same * NO_MATCH, scope=same * len(Scope), routes=same * int(route)
+    )
+
+
+@dataclass(eq=False)
+class View:
+    proposal: Proposal
+    lexicon: Lexicon
+    knowledge: Knowledge
+    spans: Spans
+    tagging: Tagging | None = None
+    may_unlink: bool = True
+    foreign: Array | None = None  # in training: spans that were labelled by other conventions than the model's
+    first_score: Array = field(default_factory=lambda: np.empty(0))  # from the gate
+    choice: Array = field(default_factory=lambda: np.empty(0))  # from the linker: each span's best row
+    link_score: Array = field(default_factory=lambda: np.empty(0))  # and its score for every row
+    blocks: dict[str, tuple[Sequence[str], Array]] = field(default_factory=dict)  # names, and a row for each
+
+    def narrowed(self, kept: Array, first_score: Array) -> "View":
+        """The spans that the gate lets through, with the features that are known already."""
+        rows = np.flatnonzero(kept)
+        return replace(
+            self,
+            spans=self._with_unlinked(self.spans.select(kept)),
+            foreign=None if self.foreign is None else self.foreign[rows],
+            first_score=first_score[rows],
+            blocks={block: (names, values.take(rows, axis=1)) for block, (names, values) in self.blocks.items()},
+        )
+
+    def _with_unlinked(self, spans: Spans) -> Spans:
+        """Give each gene one more rival: that it belongs to a species which the dictionary lacks."""
+        genes = np.flatnonzero(spans.any(self.lexicon.facts(spans.rows.concept)["taxon"]) & self.may_unlink)
+        genes = genes[self.lexicon.unlinked(spans.type[genes]) >= 0]
+        rows = Candidates.concatenate([spans.rows, unlinked_rows(spans.heads.take(genes), self.lexicon, Route(0))])
+        return Spans(rows.take(np.argsort(np.concatenate([spans.owner, genes]), kind="stable")))
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.proposal.tokens
+
+    @cached_property
+    def chosen(self) -> Candidates:
+        return self.spans.rows.take(self.choice)
+
+    @cached_property
+    def document(self) -> Array:
+        document: Array = self.tokens.document[self.spans.first]
+        return document
+
+    @cached_property
+    def phrases(self) -> Array:
+        return describe(self.tokens, self.spans.first, self.spans.last)
+
+    @cached_property
+    def type_key(self) -> Array:
+        """The type as a number that does not depend on the lexicon."""
+        keys: Array = hash_strings(self.lexicon.types)[self.spans.type, HASH]
+        return keys
+
+    @cached_property
+    def stem_key(self) -> Array:
+        """For a name within a word, its concept stands in: "natal" is the same after any prefix."""
+        key, inner = self._key(stem_form), np.flatnonzero(self.spans.heads.cut)
+        key[inner] = combine(
+            self.lexicon.ids(self.spans.heads.concept[inner]), self.spans.heads.cut[inner] > LONGEST_CUT
+        )
+        return key
+
+    @cached_property
+    def spelled_key(self) -> Array:
+        return self._key(spelled_form)
+
+    @cached_property
+    def term(self) -> Array:
+        """A number shared by the spans of one document that have the same key and type."""
+        return index_keys(combine(combine(self.stem_key, self.document), self.spans.type))[1]
+
+    @cached_property
+    def definition(self) -> Array:
+        """The definition of the short form that each span is, or -1."""
+        definition = self.proposal.short_forms.definition_at(self.spans.first, self.spans.last)
+        return np.where(self.spans.heads.cut, -1, definition)
+
+    @cached_property
+    def row_ids(self) -> Array:
+        return self.lexicon.ids(self.spans.rows.concept)
+
+    def beside(self, describe: Describe, distance: int) -> Array:
+        """A word's column for the token so far before (negative) or after each span; 0 beyond the block."""
+        edge = self.spans.first if distance < 0 else self.spans.last
+        token = (edge + distance).clip(0, len(self.tokens) - 1)
+        within = (token == edge + distance) & (self.tokens.block[token] == self.tokens.block[edge])
+        values: Array = self.tokens.vocabulary.column(describe)[self.tokens.word[token]] * within
+        return values
+
+    def _key(self, form: Describe) -> Array:
+        heads = self.spans.heads
+        key = self.tokens.keys(form, heads.first, heads.last)
+        split = np.flatnonzero(heads.gap_first | heads.cut)
+        key[split] = combine(key[split], (heads.gap_last - heads.first)[split].clip(0) + heads.cut[split])
+        return key
+
+
+Block = Callable[[View], Features]

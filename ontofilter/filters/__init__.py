@@ -1,0 +1,1 @@
+"""The classifiers, and the rules that turn their scores into mentions."""

@@ -1,0 +1,101 @@
+"""The steps from candidates to scores, which training and use share: gate, link, classify, calibrate."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontofilter.arrays import Array, join, run_starts
+from ontofilter.features.linking import link_features
+from ontofilter.features.rivals import strongest
+from ontofilter.features.sets import as_matrix, feature_matrix
+from ontofilter.features.view import View, unlinked_rows
+from ontofilter.filters.classifiers import Classifier, Mlp, probability
+from ontofilter.lexicon.candidates import Candidates, Route, span_order
+from ontofilter.lexicon.lexicon import Lexicon
+from ontofilter.lexicon.phrases import COMMON, INFLECTED
+from ontofilter.lexicon.propose import GENE, Proposal
+from ontofilter.lexicon.rephrased import padded
+from ontofilter.taggers import Taggers, Tagging
+
+HOPELESS = 0.015  # the gate's score below which a span gets no closer look
+TRUSTED = 0.7  # the least score of a distinctive name that the model has never met; above any tuned threshold
+
+
+def run_taggers(taggers: Taggers, proposal: Proposal, lexicon: Lexicon) -> Tagging:
+    lookup = lexicon.evidence(proposal.tokens, proposal.dictionary_matches)
+    return taggers.run(proposal.tokens, lookup, proposal.short_forms.definitions)
+
+
+def with_tagged(candidates: Candidates, proposal: Proposal, tagging: Tagging, lexicon: Lexicon) -> Candidates:
+    """Add the spans that taggers propose, linked where they are a name with a word that adds nothing."""
+    first, last, type = (column.astype(np.int64) for column in tagging.proposals())
+    spans = unlinked_rows(Candidates.of(first, last, type=type), lexicon, Route.TAGGER)
+    spans = spans.take(spans.concept >= 0)
+    return Candidates.concatenate([candidates, padded(proposal.tokens, spans, candidates), spans]).sorted()
+
+
+def pass_gate(view: View, gate: Mlp | None, wanted: Array | bool = False) -> View:
+    """The spans that are not hopeless, and any that are `wanted` all the same."""
+    if gate is None:
+        return view.narrowed(np.ones(len(view.spans), bool), np.ones(len(view.spans), np.float32))
+    score = probability(gate.log_odds(feature_matrix(view, gate.features)))
+    return view.narrowed((score >= HOPELESS) | wanted, score)
+
+
+def contested_rows(view: View) -> Array:
+    return np.flatnonzero(np.bincount(view.spans.owner)[view.spans.owner] > 1)
+
+
+def link(view: View, linker: Mlp) -> None:
+    """Choose each span's concept. Equal scores are settled by the identifier, never by the order of a list."""
+    rows, score = contested_rows(view), np.ones(view.spans.rows.size, np.float32)
+    if len(rows):
+        features = link_features(view, rows)
+        score[rows] = probability(linker.log_odds(as_matrix([features[name] for name in linker.features])))
+    order = np.arange(len(score))
+    order[rows] = rows[np.lexsort((view.row_ids[rows], -score[rows], view.spans.owner[rows]))]
+    view.choice, view.link_score = order[run_starts(view.spans.owner)], score
+    _follow_long_forms(view)
+
+
+def _follow_long_forms(view: View) -> None:
+    """A short form names what its long form names. A gene's species may still differ from use to use."""
+    spans, defined = view.spans, view.proposal.short_forms.definitions
+    rows = np.flatnonzero((view.definition[spans.owner] >= 0) & (spans.rows.type != GENE) & (view.row_ids != 0))
+    definition = view.definition[spans.owner[rows]]
+    long_forms = span_order(defined.long_first[definition], defined.long_last[definition])
+    row, long = join(long_forms, span_order(spans.first, spans.last))
+    agreeing = rows[row[view.row_ids[rows[row]] == view.row_ids[view.choice[long]]]]
+    view.choice[spans.owner[agreeing]] = agreeing
+
+
+@dataclass
+class Filter:
+    """A classifier, with a slope and an offset for each type that make its log odds true ones."""
+
+    classifier: Classifier
+    calibration: Mapping[str, Sequence[float]]
+
+    def scores(self, view: View) -> Array:
+        log_odds = self.classifier.log_odds(feature_matrix(view, self.classifier.features))
+        return calibrated(view, log_odds, self.calibration)
+
+
+def calibrated(view: View, log_odds: Array, calibration: Mapping[str, Sequence[float]]) -> Array:
+    lines = np.array([calibration.get(name, (1, 0)) for name in view.lexicon.types], np.float64)
+    slope, offset = lines[view.spans.type].T
+    return probability(slope * log_odds + offset)
+
+
+def unfamiliar_scores(view: View, generalist: Mlp) -> Array:
+    """Scores for names that training never saw, from features that hold for any type."""
+    rows, phrases = view.spans.rows, view.phrases
+    named = view.spans.any((rows.level <= INFLECTED) & (rows.routes & int(Route.DICTIONARY | Route.SHORT_FORM) != 0))
+    unusual = (phrases["zipf"] < COMMON) | (phrases["gaps"] > 0) | phrases["coded"]
+    defined = view.spans.any(rows.routes & int(Route.SHORT_FORM))
+    in_longer_name = strongest(view, named)["own_longer_left"] > 0  # as "cancer" is in "breast cancer"
+    distinctive = named & (defined | (unusual & (phrases["length"] > 2))) & ~in_longer_name
+    score = probability(generalist.log_odds(feature_matrix(view, generalist.features))).astype(np.float64)
+    score = np.where(distinctive, TRUSTED + (1 - TRUSTED) * score, score)
+    return np.where(in_longer_name, np.minimum(score, TRUSTED), score)  # so that the longer name wins

@@ -1,0 +1,1 @@
+"""Train models, and run the benchmarks that train and score them."""

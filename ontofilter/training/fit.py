@@ -1,0 +1,252 @@
+"""Train a model. Whatever is learned before the classifier (names, counts, taggers) reaches it out of fold."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ontofilter.arrays import Array
+from ontofilter.corpora.example import Example
+from ontofilter.document import batches
+from ontofilter.errors import UsageError
+from ontofilter.features.counts import Counts
+from ontofilter.features.linking import link_features
+from ontofilter.features.sets import FeatureSet, as_matrix, feature_matrix, feature_names, read_feature_set
+from ontofilter.features.spans import Spans
+from ontofilter.features.view import Knowledge, View
+from ontofilter.filters.classifiers import CLASSIFIERS, Classifier, Mlp
+from ontofilter.filters.steps import contested_rows, link, pass_gate, run_taggers, with_tagged
+from ontofilter.lexicon.candidates import Route
+from ontofilter.lexicon.concept import Concept
+from ontofilter.lexicon.index import Index
+from ontofilter.lexicon.lexicon import Lexicon, Role
+from ontofilter.lexicon.propose import Proposal, distinct, propose
+from ontofilter.model import Model
+from ontofilter.progress import track
+from ontofilter.storage import atomic, check_replaceable
+from ontofilter.taggers import Taggers
+from ontofilter.text.tokens import Tokens
+from ontofilter.text.vocabulary import Vocabulary
+from ontofilter.training.counting import Counter
+from ontofilter.training.folder import ModelFolder, default_affixes
+from ontofilter.training.gold import FOREIGN, NATIVE, UNLABELLED, Gold
+from ontofilter.training.learners import fit_mlp, fit_trees
+from ontofilter.training.names import Identifiers, learn_names
+from ontofilter.training.recipe import TrainingRecipe
+from ontofilter.training.tuning import HeldOut, Scores, tune
+
+FOLDS, TAGGER_FOLDS, VALIDATION_FOLDS = 12, 3, 4  # the larger folds are made of the smaller
+ENOUGH_TO_VALIDATE = 100_000  # spans; more would not change a threshold
+FEWEST_CONTESTED, MOST_FOR_GATE, MOST_OF_A_TYPE = 5_000, 800_000, 40_000
+GENERAL_FEATURES = (
+    "match.by_short_form", "match.by_reordered", "match.by_coordinated", "match.by_genus", "match.level",
+    "match.identical", "match.inflected_or_derived", "match.scope", "match.preferred", "match.defined", "match.tokens",
+    "match.length", "match.english", "match.coded", "match.capitalised", "context.*", "nesting.own_*", "shape.*",
+)  # fmt: skip
+
+
+class Batch(NamedTuple):
+    fold: int
+    view: View
+    gold: Gold
+
+
+def train(examples: Sequence[Example], folder: Path, recipe: TrainingRecipe | None = None) -> dict[str, Scores]:
+    """Write a model folder, and return each classifier's cross-validated scores by type."""
+    recipe = recipe or TrainingRecipe()
+    if unknown := set(recipe.classifiers) - set(CLASSIFIERS):
+        raise UsageError(f"unknown classifier {unknown.pop()!r}; choose from {', '.join(CLASSIFIERS)}")
+    features = read_feature_set(recipe.features)
+    check_replaceable(folder, "model")
+    with atomic(folder) as draft:
+        return _Training(examples, recipe, features, ModelFolder(draft, recipe)).run()
+
+
+class _Training:
+    def __init__(self, examples: Sequence[Example], recipe: TrainingRecipe, features: FeatureSet, out: ModelFolder):
+        self.examples, self.recipe, self.features, self.out = examples, recipe, features, out
+        self.types = tuple(
+            sorted({m.type for e in examples for m in e.document.mentions if m.type in e.types - e.foreign})
+        )
+        self.fold = _assign_folds(examples, recipe.seed)
+        if not self.types:
+            raise UsageError("the training documents have no annotations")
+        if len(set(self.fold)) < VALIDATION_FOLDS:
+            raise UsageError(f"training needs at least {VALIDATION_FOLDS} documents, and does well from 20 up")
+        self.dictionary = Lexicon.open(out.hold_dictionaries())
+        self.identifiers = Identifiers(self.dictionary, recipe.own_concepts)
+        self.vocabulary = Vocabulary()
+
+    def run(self) -> dict[str, Scores]:
+        taggers = self._train_taggers()
+        empty = Knowledge(self.types, Counts(*np.empty((3, 0))), default_affixes())
+        counts, fold_counts = self._count(empty)
+        self.out.save_knowledge(replace(empty, counts=counts), self._names(without=-1))
+        read, plain = [], []
+        for fold in track(range(FOLDS), "Describing candidates"):
+            lexicon, knowledge = self._lexicon(without=fold), replace(empty, counts=fold_counts[fold])
+            for proposal, gold in self._proposals(fold, lexicon, native_only=True):
+                read.append(
+                    Batch(fold, self._view(proposal, gold, lexicon, knowledge, taggers[fold % TAGGER_FOLDS]), gold)
+                )
+                if self.recipe.generalist:
+                    plain.append(Batch(fold, _unlearned_view(proposal, lexicon, knowledge), gold))
+        self.out.save("generalist", self._fit_generalist(plain) if plain else Model("mlp").generalist)
+        del plain
+
+        gate = self._fit_gate(read)
+        read = [batch._replace(view=pass_gate(batch.view, gate)) for batch in read]
+        linker = self._fit_linker(read)
+        for batch in read:
+            link(batch.view, linker)
+        self.out.save("linker", linker)
+        scores = self._fit_filters(read)
+        self.out.finish(self.examples, self.types, self.dictionary, self.features, scores)
+        return scores
+
+    def _train_taggers(self) -> list[Taggers | None]:
+        """Save the taggers of all examples, and return those that have not seen each fold."""
+        from ontofilter.taggers.training import plan_for, train_taggers
+
+        if self.recipe.taggers == {} or not any(name.startswith("taggers.") for name in self.features.features):
+            return [None] * TAGGER_FOLDS
+        plan = plan_for(self.types, self.recipe.taggers)
+
+        def without(fold: int) -> Taggers:
+            seen = [e for e, own in zip(self.examples, self.fold, strict=True) if own % TAGGER_FOLDS != fold]
+            return train_taggers(seen, self.dictionary, plan, self.recipe.seed)
+
+        with ThreadPoolExecutor(2) as pool:
+            whole, *others = track(pool.map(without, range(-1, TAGGER_FOLDS)), "Training taggers", TAGGER_FOLDS + 1)
+        self.out.save("taggers", whole)
+        return list(others)
+
+    def _names(self, without: int) -> list[Concept]:
+        seen = [e for e, fold in zip(self.examples, self.fold, strict=True) if fold != without]
+        return learn_names(seen if self.recipe.learn_names else [], self.identifiers, self.types)
+
+    def _lexicon(self, without: int) -> Lexicon:
+        return self.dictionary.plus(Role.LEARNED, Index.of(self._names(without)))
+
+    def _proposals(self, fold: int, lexicon: Lexicon, native_only: bool) -> Iterator[tuple[Proposal, Gold]]:
+        examples = [e for e, own in zip(self.examples, self.fold, strict=True) if own == fold]
+        examples = [e for e in examples if e.types - e.foreign or not native_only]
+        remaining = iter(examples)
+        for documents in batches(example.document for example in examples):
+            tokens = Tokens(documents, self.vocabulary)
+            gold = Gold([next(remaining) for _ in documents], tokens, lexicon.types, self.identifiers)
+            if len(tokens):
+                yield propose(tokens, lexicon), gold
+
+    def _count(self, knowledge: Knowledge) -> tuple[Counts, list[Counts]]:
+        """With all learned names: counts that depended on a fold's own names would give its labels away."""
+        counter, lexicon = Counter(), self._lexicon(without=-1)
+        for fold in track(range(FOLDS), "Counting names"):
+            for proposal, gold in self._proposals(fold, lexicon, native_only=False):
+                counter.add(pass_gate(self._view(proposal, gold, lexicon, knowledge, None), None), gold, fold)
+        return counter.tables(FOLDS)
+
+    def _view(
+        self, proposal: Proposal, gold: Gold, lexicon: Lexicon, knowledge: Knowledge, taggers: Taggers | None
+    ) -> View:
+        candidates, tagging = proposal.candidates, None
+        if taggers:
+            tagging = run_taggers(taggers, proposal, lexicon)
+            candidates = with_tagged(candidates, proposal, tagging, lexicon)
+        candidates = candidates.take(np.isin(lexicon.types, self.types)[candidates.type])
+        view = View(proposal, lexicon, knowledge, Spans.group(distinct(candidates, lexicon)), tagging)
+        view.foreign = gold.labelling(view) == FOREIGN
+        feature_names(view, ["taggers.*"])
+        view.tagging = None  # its features are kept; the rest would fill the memory
+        return view
+
+    def _fit_gate(self, read: list[Batch]) -> Mlp | None:
+        if not self.features.gate:
+            return None
+        names = feature_names(read[0].view, self.features.gate)
+        matrix, right = _cases(read, names, [batch.gold.labelling(batch.view) != UNLABELLED for batch in read])
+        step = 1 + len(right) // MOST_FOR_GATE
+        for _ in track([None], "Training the gate"):
+            gate = fit_mlp(names, matrix[::step], right[::step], [32], self.recipe.seed)
+        self.out.save("gate", gate)
+        return gate
+
+    def _fit_linker(self, read: list[Batch]) -> Mlp:
+        """From the spans where gold picks among several concepts; with too few of them, the shipped linker serves."""
+        matrices, labels, names = [], [], []
+        for _, view, gold in track(read, "Training the linker"):
+            rows, right = contested_rows(view), gold.right_rows(view)
+            decided = (view.spans.any(right) & (gold.labelling(view) == NATIVE))[view.spans.owner[rows]]
+            if decided.any():
+                features = link_features(view, rows)
+                names = list(features)
+                matrices.append(as_matrix(list(features.values())).T[decided])
+                labels.append(right[rows][decided])
+        if sum(map(len, labels)) < FEWEST_CONTESTED:
+            return Model("mlp").linker
+        return fit_mlp(names, np.concatenate(matrices), np.concatenate(labels), [48], self.recipe.seed)
+
+    def _fit_generalist(self, plain: list[Batch]) -> Mlp:
+        """Each type weighs about the same, however many candidates it has."""
+        names = feature_names(plain[0].view, GENERAL_FEATURES)
+        labelled = [batch.gold.labelling(batch.view) == NATIVE for batch in plain]
+        types = np.concatenate([batch.view.spans.type[rows] for batch, rows in zip(plain, labelled, strict=True)])
+        matrix, right = _cases(plain, names, labelled)
+        taken = np.random.default_rng(self.recipe.seed).random(len(types)) < MOST_OF_A_TYPE / np.bincount(types)[types]
+        return fit_mlp(names, matrix[taken], right[taken], [32], self.recipe.seed)
+
+    def _fit_filters(self, read: list[Batch]) -> dict[str, Scores]:
+        names = feature_names(read[0].view, self.features.features)
+        labelled = [batch.gold.labelling(batch.view) != UNLABELLED for batch in read]
+        matrix, right = _cases(read, names, labelled)
+        fold = np.repeat([batch.fold % VALIDATION_FOLDS for batch in read], [rows.sum() for rows in labelled])
+        enough = np.searchsorted(np.cumsum(np.bincount(fold)), ENOUGH_TO_VALIDATE) + 1
+        validated = min(int(enough), VALIDATION_FOLDS)
+        self.out.validated = f"on {validated} of {VALIDATION_FOLDS} cross-validation folds"
+
+        def fit(kind: str, without: int) -> Classifier:
+            rows = fold != without
+            if kind == "lightgbm":
+                return fit_trees(names, matrix[rows], right[rows], self.recipe.seed)
+            return fit_mlp(names, matrix[rows], right[rows], self.features.hidden or [2 * len(names)], self.recipe.seed)
+
+        scores = {}
+        for kind in self.recipe.classifiers:
+            whole, *others = (
+                fit(kind, without) for without in track(range(-1, validated), f"Training the {kind} filter")
+            )
+            held_out = [
+                HeldOut(view, gold, others[own % VALIDATION_FOLDS].log_odds(feature_matrix(view, names)))
+                for own, view, gold in read
+                if own % VALIDATION_FOLDS < validated
+            ]
+            tuning, scores[kind] = tune(held_out, self.types)
+            self.out.save_filter(kind, whole, tuning)
+        return scores
+
+
+def _assign_folds(examples: Sequence[Example], seed: int) -> list[int]:
+    """Deal each corpus's articles round the folds. An article that recurs in another corpus stays in its fold."""
+    shuffled = sorted(examples, key=lambda example: (example.corpus, zlib.crc32(f"{seed} {example.group}".encode())))
+    folds = {group: number % FOLDS for number, group in enumerate(dict.fromkeys(e.group for e in shuffled))}
+    return [folds[example.group] for example in examples]
+
+
+def _unlearned_view(proposal: Proposal, lexicon: Lexicon, knowledge: Knowledge) -> View:
+    """The batch as it would be if nothing had been learned about its names."""
+    found = proposal.candidates
+    learned = (found.routes == int(Route.LEARNED)) | (lexicon.ids(found.concept) == 0)
+    return View(proposal, lexicon, knowledge, Spans.group(distinct(found.take(~learned), lexicon)))
+
+
+def _cases(read: list[Batch], names: list[str], chosen: list[Array]) -> tuple[Array, Array]:
+    pairs = list(zip(read, chosen, strict=True))
+    matrix = np.concatenate([feature_matrix(batch.view, names).T[rows] for batch, rows in pairs])
+    right = np.concatenate([batch.gold.right(batch.view)[rows] for batch, rows in pairs])
+    if not right.any():
+        raise UsageError("no candidate matches an annotation; give the names with --terms, or annotate more documents")
+    return matrix, right

@@ -1,0 +1,102 @@
+"""What a batch of examples says about the spans and concepts that were proposed for it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontofilter.arrays import Array, expand
+from ontofilter.corpora.example import Example
+from ontofilter.document import Mention
+from ontofilter.features.view import View
+from ontofilter.lexicon.candidates import Candidates
+from ontofilter.text.hashing import HASH, combine, hash_strings
+from ontofilter.text.tokens import Tokens
+from ontofilter.training.names import Identifiers
+
+UNLABELLED, NATIVE, FOREIGN = range(3)
+
+
+class Gold:
+    def __init__(self, examples: Sequence[Example], tokens: Tokens, types: Sequence[str], ids: Identifiers) -> None:
+        self.examples, self.tokens, self.types = examples, tokens, types
+        self._labelling = np.array([[(t in e.types) + (t in e.foreign) for t in types] for e in examples])
+        mentions = [(n, m) for n, e in enumerate(examples) for m in e.document.mentions if m.type in e.types]
+        accepted = [(n, m) for n, e in enumerate(examples) for m in e.accepted if m.type in e.types]
+        masked = [(n, m) for n, e in enumerate(examples) for m in e.masked if not m.type or m.type in types]
+        self._inside, self._masked = self._coverage(mentions), self._coverage(masked)
+        spans, exact = self._spans(mentions + accepted)
+        keys = combine(spans.span_keys(), spans.type)
+        self._right = keys[exact]
+        right_ids = [ids.of(mention) for _, mention in mentions]
+        owner = np.repeat(np.arange(len(mentions)), [len(own) for own in right_ids])
+        self._identified = keys[owner]
+        self._right_concepts = combine(keys[owner], hash_strings([id for own in right_ids for id in own])[:, HASH])
+        native = np.array([m.type not in examples[n].foreign for n, m in mentions], bool)
+        self.totals = np.bincount(spans.type[: len(mentions)][native], minlength=len(types))
+
+    def right(self, view: View) -> Array:
+        return np.isin(self._keys(view), self._right)
+
+    def right_rows(self, view: View) -> Array:
+        return np.isin(combine(self._keys(view)[view.spans.owner], view.row_ids), self._right_concepts)
+
+    def identified(self, view: View) -> Array:
+        """Whether gold gives each span an identifier."""
+        return np.isin(self._keys(view), self._identified)
+
+    def inside(self, view: View) -> Array:
+        spans = view.spans
+        within: Array = self._inside[spans.first, spans.type] & self._inside[spans.last, spans.type]
+        return within
+
+    def labelling(self, view: View) -> Array:
+        """UNLABELLED, NATIVE or FOREIGN for each span."""
+        spans = view.spans
+        masked = self._masked[spans.first, spans.type] | self._masked[spans.last, spans.type] | self._unused(view)
+        labelling: Array = self._labelling[view.document, spans.type] * (self.right(view) | ~masked)
+        return labelling
+
+    def _unused(self, view: View) -> Array:
+        """Whether a span's closest match is a concept that its corpus leaves out."""
+        spans, rows = view.spans, view.spans.rows
+        closest = -rows.level == spans.greatest(-rows.level)[spans.owner]
+        unused = np.zeros(len(spans), bool)
+        for example in {example.corpus: example for example in self.examples}.values():
+            own = np.array([other.corpus == example.corpus for other in self.examples])[view.document]
+            unused |= own & spans.any(closest & _among(view.row_ids, example.masked_ids))
+            for type, ids in example.labelled_ids.items():
+                if type in self.types:
+                    labelled = spans.any(_among(view.row_ids, ids) | (view.row_ids == 0))
+                    unused |= own & (spans.type == self.types.index(type)) & ~labelled
+        return unused
+
+    def _keys(self, view: View) -> Array:
+        return combine(view.spans.heads.span_keys(), view.spans.type)
+
+    def _spans(self, mentions: list[tuple[int, Mention]]) -> tuple[Candidates, Array]:
+        """The tokens of each mention, and whether a candidate could be exactly that mention."""
+        numbers = {name: number for number, name in enumerate(self.types)}
+        rows = [(n, numbers.get(m.type, -1), len(m.parts), *m.parts[0], *m.parts[-1]) for n, m in mentions]
+        document, type, parts, *offsets = np.array(rows, np.int64).reshape(-1, 7).T
+        start, pause, resumption, end = (column + self.tokens.offsets[document] for column in offsets)
+        first, before_gap, opens = self.tokens.spanning(start, pause)
+        after_gap, last, closes = self.tokens.spanning(resumption, end)
+        split = after_gap > before_gap + 1
+        spans = Candidates.of(
+            first, last, type=type, gap_first=(before_gap + 1) * split, gap_last=(after_gap - 1) * split
+        )
+        edges = self.tokens.start.take(first, mode="clip"), self.tokens.end.take(last, mode="clip")
+        cut = (start - edges[0]).clip(0) << 8 | (edges[1] - end).clip(0)
+        return spans._replace(cut=cut), (parts == 1) | (opens & closes & (parts == 2))
+
+    def _coverage(self, mentions: list[tuple[int, Mention]]) -> Array:
+        """For each token and type, whether one of the mentions covers it. One without a type covers all."""
+        spans, _ = self._spans(mentions)
+        mention, token = expand(spans.first, np.maximum(spans.first, spans.last + 1))
+        covered = np.zeros((len(self.tokens), len(self.types) + 1), bool)
+        covered[token, spans.type[mention]] = True
+        return covered[:, :-1] | covered[:, -1:]
+
+
+def _among(hashed: Array, ids: frozenset[str]) -> Array:
+    return np.isin(hashed, hash_strings(list(ids))[:, HASH])

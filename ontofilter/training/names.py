@@ -1,0 +1,51 @@
+"""Names learned from the gold mentions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from ontofilter.corpora.example import Example
+from ontofilter.document import Mention
+from ontofilter.lexicon.concept import Concept, Scope
+from ontofilter.lexicon.lexicon import BORROWED, Lexicon
+
+
+class Identifiers:
+    """Gold identifiers in the dictionary's terms."""
+
+    def __init__(self, lexicon: Lexicon, own_concepts: bool) -> None:
+        self.lexicon, self.own_concepts = lexicon, own_concepts
+        self._known: dict[tuple[str, str], list[str]] = {}
+
+    def in_dictionary(self, id: str, type: str) -> list[str]:
+        """The concepts for an identifier: those of the mention's type, if there are any."""
+        if (id, type) not in self._known:
+            labels = [label for other in self.lexicon.equivalents(id) if (label := self.lexicon.concept(other))]
+            self._known[id, type] = [label.id or "" for label in [x for x in labels if x.type == type] or labels]
+        return self._known[id, type]
+
+    def of(self, mention: Mention) -> list[str]:
+        """What counts as right for a mention, the best first. "" stands for a concept that the model cannot name."""
+        given = [id for id in (mention.id, *mention.xrefs) if id]
+        known = [other for id in given for other in self.in_dictionary(id, mention.type)]
+        return known or (given if self.own_concepts else [""] * bool(given))
+
+
+def learn_names(examples: Iterable[Example], identifiers: Identifiers, types: Sequence[str]) -> list[Concept]:
+    """Each concept with the texts that named it, and for each type a concept for names without an identifier."""
+    texts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter, {(type, ""): Counter() for type in types})
+    given_names: dict[str, str] = {}
+    for example in examples:
+        for mention in example.document.mentions:
+            if mention.type in example.types - example.foreign and not mention.spans:
+                # A mention of several concepts, such as a family, names none of them alone.
+                id = "" if mention.xrefs else next(iter(identifiers.of(mention)), "")
+                texts[mention.type, id][" ".join(mention.text.split())] += 1
+                if mention.name:
+                    given_names.setdefault(id, mention.name)
+    concepts = []
+    for (type, id), counts in sorted(texts.items()):
+        borrowed = bool(id and identifiers.lexicon.concept(id))
+        name = "" if borrowed or not id else given_names.get(id) or counts.most_common(1)[0][0]
+        synonyms = [(text, Scope.EXACT) for text in sorted(counts)]
+        concepts.append(Concept(id, name, type, BORROWED if borrowed else "learned", synonyms))
+    return concepts
