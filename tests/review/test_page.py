@@ -189,8 +189,8 @@ def test_hostile_text_is_text(show, annotated):
 
 def test_one_sense_is_decided_in_all_documents(show, documents):
     page = show(rank(documents, per_document=True, top=1))
-    press(page, "r")
-    assert signs(page) == "✗✗✗✗"
+    press(page, "j r")
+    assert signs(page) == ".✗✗✗"
 
 
 def test_an_empty_review(show):
