@@ -1,0 +1,84 @@
+"""What the examples say about one type, token by token."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ontofilter.arrays import Array, bounds_of, expand
+from ontofilter.corpora.example import Example
+from ontofilter.document import Mention
+from ontofilter.lexicon.lookup import Lookup
+from ontofilter.taggers.chain import BEGIN, END, INSIDE, LABELS, OUTSIDE, SINGLE
+from ontofilter.taggers.spans import SpanIndex, apart
+from ontofilter.text.tokens import Tokens
+
+ANY_LABEL = (1 << len(LABELS)) - 1
+Spans = tuple[Array, Array]
+
+
+class Labels:
+    """Of nested mentions the longest is taken. Discontinuous ones, and those across two sentences, are masked."""
+
+    def __init__(self, examples: Sequence[Example], tokens: Tokens, type: str, unlabelled: Spans) -> None:
+        self.examples, self.tokens, self.type = examples, tokens, type
+        opening = tokens.document[tokens.sentence_bounds[:-1]]
+        native = np.array([type in example.types - example.foreign for example in examples])
+        foreign = np.array([type in example.types & example.foreign for example in examples])
+        self.native, self.foreign = np.flatnonzero(native[opening]), np.flatnonzero(foreign[opening])
+
+        first, last = self._spans(lambda e: [m for m in e.document.mentions if m.type == type and not m.spans])
+        whole = np.equal(*np.searchsorted(tokens.sentence_bounds, [first, last], "right"))
+        masked = self._covered((first[~whole], last[~whole])) | self._covered(unlabelled)
+        masked |= self._covered(self._spans(lambda e: [m for m in e.document.mentions if m.type == type and m.spans]))
+        masked |= self._covered(self._spans(lambda e: [m for m in e.masked if m.type in ("", type)]))
+        first, last = first[whole], last[whole]
+        accepted = self._spans(lambda e: [m for m in e.accepted if m.type == type])
+        self._right = np.concatenate([first, accepted[0]]), np.concatenate([last, accepted[1]])
+        self._accepted = accepted
+        outermost = apart(first, last, np.zeros_like(first), last - first)
+        self.first, self.last = first[outermost], last[outermost]
+        self._masked = masked & ~self._covered((self.first, self.last))
+        self._known = native[tokens.document] & ~self._masked
+
+    def of_tokens(self) -> Array:
+        """Each token's label, or -1 where it is masked or not labelled by this model's conventions."""
+        labels = np.full(len(self.tokens), OUTSIDE)
+        token, label = _labelled(self.first, self.last)
+        labels[token] = label
+        return np.where(self._known, labels, -1)
+
+    def allowed(self, backward: bool) -> Array:
+        """For each token, a bit for each label that is right, in the direction of reading."""
+        allowed = np.full(len(self.tokens), 1 << OUTSIDE)
+        token, label = _labelled(self.first, self.last, backward)
+        allowed[token] = 1 << label
+        allowed[self._masked] = ANY_LABEL
+        return allowed
+
+    def sentences_with_mentions(self) -> Array:
+        return np.unique(np.searchsorted(self.tokens.sentence_bounds, self.first, "right") - 1)
+
+    def judge(self, lookup: Lookup) -> tuple[Array, Array]:
+        """Whether the examples say anything about each match, and whether it is a mention."""
+        own = np.array([type == self.type for type in lookup.types], bool)[lookup.type]
+        index = SpanIndex(*self._right, np.zeros_like(self._right[0]))
+        right = index.find(lookup.first, lookup.last, np.zeros_like(lookup.first)) >= 0
+        return own & self._known[lookup.first] & self._known[lookup.last], right
+
+    def _spans(self, mentions: Callable[[Example], list[Mention]]) -> Spans:
+        rows = [(n, m.start, m.end) for n, e in enumerate(self.examples) if self.type in e.types for m in mentions(e)]
+        document, start, end = np.array(rows, np.int64).reshape(-1, 3).T
+        first, last, _ = self.tokens.spanning(start + self.tokens.offsets[document], end + self.tokens.offsets[document])
+        return first[first <= last], last[first <= last]
+
+    def _covered(self, spans: Spans) -> Array:
+        covered = np.zeros(len(self.tokens), bool)
+        covered[expand(spans[0], spans[1] + 1)[1]] = True
+        return covered
+
+
+def _labelled(first: Array, last: Array, backward: bool = False) -> tuple[Array, Array]:
+    span, token = expand(first, last + 1)
+    opens, closes = token == first[span], token == last[span]
+    by_ends = [INSIDE, BEGIN, END, SINGLE] if backward else [INSIDE, END, BEGIN, SINGLE]
+    return token, np.array(by_ends)[2 * opens + closes]

@@ -1,0 +1,132 @@
+"""The paper's three corrections of a tagger's output. All taggers are treated at once: `type` numbers the tagger."""
+
+import numpy as np
+
+from ontofilter.arrays import Array, bounds_of, expand, join, run_starts
+from ontofilter.taggers.spans import Found, SpanIndex
+from ontofilter.text.hashing import HASH, combine, find, hash_strings, index_keys
+from ontofilter.text.short_forms import Definitions
+from ontofilter.text.tokens import HYPHEN, Tokens
+from ontofilter.text.vocabulary import GREEK_NAMES, PUNCTUATION, Describe, Words, one_of, word_kind
+
+SEPARATOR = one_of("/", "and", "or", ",", "(")
+OPENING, CLOSING = one_of("(", "[", "{"), one_of(")", "]", "}")
+PLAUSIBLE, PLAUSIBLE_PART, PLAUSIBLE_KIN, CONVINCED = 0.02, 0.2, 0.1, 0.5
+
+
+class PostProcessor:
+    """The rules were written for one corpus's genes. So that they serve any type, most ask the tagger's `lattice`
+    whether it finds their result at all plausible."""
+
+    def __init__(self, tokens: Tokens, definitions: Definitions, lattice: Found) -> None:
+        self.tokens, self.definitions = tokens, definitions
+        self._index, self._probability = SpanIndex(*lattice[:3]), np.append(lattice.confidence, 0)
+
+    def __call__(self, found: Found) -> Found:
+        found = self.extend_prefixes(self.separate(self.balance_brackets(found)))
+        return self.repeat(self.add_short_forms(found))
+
+    def separate(self, found: Found) -> Found:
+        """[DER/Egfr] is [DER]/[Egfr], and so for "and", a comma, and a second name in brackets."""
+        span, token = expand(found.first + 1, np.maximum(found.last, found.first + 1))
+        at = np.flatnonzero(self.tokens.vocabulary.column(SEPARATOR)[self.tokens.word[token]])
+        span, token, whole = span[at], token[at], found.take(span[at])
+        bracketed = self._is(OPENING, token) & self._is(CLOSING, whole.last)
+        left, right = whole._replace(last=token - 1), whole._replace(first=token + 1, last=whole.last - bracketed)
+        splits = np.flatnonzero(np.minimum(self._belief(left), self._belief(right)) >= PLAUSIBLE_PART)
+        splits = splits[run_starts(span[splits])]
+        kept = np.ones(len(found.first), bool)
+        kept[span[splits]] = False
+        return Found.concatenate([found.take(kept), left.take(splits), right.take(splits)])
+
+    def extend_prefixes(self, found: Found) -> Found:
+        """m-[Stat5b] is [m-Stat5b]."""
+        tokens, hyphen, letter = self.tokens, np.maximum(found.first - 1, 0), np.maximum(found.first - 2, 0)
+        prefixed = tokens.attached[found.first] & tokens.attached[hyphen] & ~tokens.attached[letter]
+        prefixed &= (tokens.initial[hyphen] == HYPHEN) & (tokens.end[letter] - tokens.start[letter] == 1)
+        longer = found._replace(first=letter).take(prefixed)
+        return _preferring(longer.take(self._belief(longer) >= PLAUSIBLE), found)
+
+    def balance_brackets(self, found: Found) -> Found:
+        """Take in the bracket that a span lacks if it stands right there; else cut the span at the odd bracket."""
+        step = self.tokens.each(OPENING).astype(np.int64) - self.tokens.each(CLOSING)
+        depth = bounds_of(step)
+        odd = depth[found.last + 1] != depth[found.first]
+        mended = []
+        for first, last, tagger, confidence in zip(*(column.tolist() for column in found.take(odd)), strict=True):
+            mended += [(*span, tagger, confidence) for span in self._balanced(first, last, step)]
+        if not mended:
+            return found.take(~odd)
+        first, last, tagger, confidence = map(np.array, zip(*mended, strict=True))
+        return _preferring(found.take(~odd), Found(first, last, tagger, confidence.astype(np.float32)))
+
+    def add_short_forms(self, found: Found) -> Found:
+        """A short form is a name if a name ends where its long form does, and covers that."""
+        short_first, short_last, long_first, long_last = self.definitions
+        order = np.argsort(long_last, kind="stable")
+        span, definition = join(found.last, long_last[order])
+        definition, long = order[definition], found.take(span)
+        short = long._replace(first=short_first[definition], last=short_last[definition])
+        return _preferring(found, short.take(long.first <= long_first[definition]))
+
+    def repeat(self, found: Found) -> Found:
+        """One sense per discourse: a name is one throughout its document, as are those that differ from it only in
+        numbers, Greek letters or single letters."""
+        tokens, names = self.tokens, found.take(found.confidence >= CONVINCED)
+        first, last = self._lookalikes(names)
+        added = []
+        for form, least in ((_exact_form, PLAUSIBLE), (_family_form, PLAUSIBLE_KIN)):
+            keys = combine(tokens.keys(form, names.first, names.last), tokens.document[names.first])
+            order = np.lexsort((-names.confidence, names.type, keys))
+            order = order[run_starts(keys[order], names.type[order])]
+            hit, name = join(combine(tokens.keys(form, first, last), tokens.document[first]), keys[order])
+            again = names.take(order[name])._replace(first=first[hit], last=last[hit])
+            added.append(again.take(self._belief(again) >= least))
+        return _preferring(found, Found.concatenate(added))
+
+    def _lookalikes(self, names: Found) -> tuple[Array, Array]:
+        """The spans that begin like a name of their document and are as long."""
+        tokens = self.tokens
+        openings = combine(tokens.vocabulary.column(_family_form)[:, HASH][tokens.word], tokens.document)
+        slots, number = index_keys(openings[names.first])
+        sizes = np.unique(number << 32 | (names.last - names.first))
+        opening = find(slots, openings)
+        first = np.flatnonzero(opening >= 0)
+        hit, size = join(opening[first], sizes >> 32)
+        first, last = first[hit], first[hit] + (sizes[size] & 0xFFFFFFFF)
+        return first[last < len(tokens)], last[last < len(tokens)]
+
+    def _balanced(self, first: int, last: int, step: Array) -> list[tuple[int, int]]:
+        tokens, surplus = self.tokens, step[first : last + 1].sum()
+        if surplus == 1 and tokens.attached[last + 1] and step[last + 1] == -1:
+            opening = first + np.flatnonzero(step[first : last + 1] == 1)[-1]
+            if tokens.attached[opening]:
+                return [(first, last + 1)]
+        if surplus == -1 and tokens.attached[first] and step[first - 1] == 1 and step[last] == 0:
+            return [(first - 1, last)]
+        cuts = [first - 1, *(first + np.flatnonzero(step[first : last + 1])).tolist(), last + 1]
+        kind = tokens.vocabulary.column(word_kind)
+        parts = [(a + 1, b - 1) for a, b in zip(cuts, cuts[1:], strict=False) if b - a > 1]
+        return [(a, b) for a, b in parts if PUNCTUATION not in (kind[tokens.word[a]], kind[tokens.word[b]])]
+
+    def _is(self, describe: Describe, token: Array) -> Array:
+        flags: Array = self.tokens.vocabulary.column(describe)[self.tokens.word[token]]
+        return flags
+
+    def _belief(self, spans: Found) -> Array:
+        probability: Array = self._probability[self._index.find(*spans[:3])]
+        return probability
+
+
+def _preferring(favoured: Found, others: Found) -> Found:
+    both = Found.concatenate([favoured, others])
+    return both.best_apart(np.concatenate([np.full(len(favoured.first), 2, np.float32), others.confidence]))
+
+
+def _exact_form(words: Words) -> Array:
+    return hash_strings(words.text)
+
+
+def _family_form(words: Words) -> Array:
+    variable = [word[:1] == "#" or word in GREEK_NAMES or (len(word) == 1 and word.isalpha()) for word in words.folded]
+    return hash_strings(["*" if varies else word for word, varies in zip(words.text, variable, strict=True)])
