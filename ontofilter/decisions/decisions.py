@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -18,6 +18,7 @@ from ontofilter.lexicon.concept import Concept, Scope
 from ontofilter.text.normal import loose_key
 
 ConceptOf = Callable[[str], Label | None]
+TypesOf = Callable[[str], Collection[str]]  # the types of the concepts that have a name
 SOURCE = "decisions"
 MOST_NAMED = 20
 
@@ -66,12 +67,15 @@ class Decisions:
             return known
         if type == ANY or (decision.corrected and not as_curie(id)):
             return None
-        return Label(type, id or None, None if decision.corrected else decision.cells["name"] or None, ())
+        name = decision.cells["name"] if id == decision.sense.id else ""
+        return Label(type, id or None, (name or decision.cells["term"]) if id else None, ())
 
-    def added_concepts(self, concept_of: ConceptOf = lambda id: None) -> list[Concept]:
+    def added_concepts(
+        self, concept_of: ConceptOf = lambda id: None, types_of: TypesOf = lambda name: ()
+    ) -> list[Concept]:
         """The names that a dictionary lacks for every accepted term to be a candidate.
 
-        `concept_of` is that of the dictionaries without these names. Identifiers that it does not know are reported.
+        The two functions ask the dictionaries without these names. Identifiers that they do not have are reported.
         """
         concepts: dict[tuple[str, str | None], Concept] = {}
         unusable, unknown = [], []
@@ -86,9 +90,9 @@ class Decisions:
                 continue
             if not is_known and decision.id and (decision.corrected or decision.is_typed):
                 unknown.append(f"{decision.place}: {decision.id}")
-            if decision.is_typed or not (decision.sense.long_form or self._in_dictionary(decision, concept_of)):
+            if _needs_name(decision, concept_of, types_of):
                 # A concept's name is matched too, and the preferred name's other senses are not to be disturbed.
-                name = term if is_known else label.name or term * bool(label.id)
+                name = term if is_known else label.name or ""
                 concept = Concept(label.id or "", name, label.type, SOURCE, xrefs=list(label.xrefs))
                 concepts.setdefault((label.type, label.id), concept).synonyms.append((term, Scope.EXACT))
         self.problems = self.file.problems + unusable
@@ -140,14 +144,18 @@ class Decisions:
         others = tuple(other for other in mention.alternatives if other.id != label.id)
         return replace(mention, **label._asdict(), alternatives=others)
 
-    @staticmethod
-    def _in_dictionary(decision: Decision, concept_of: ConceptOf) -> bool:
-        return bool(decision.sense.id and concept_of(decision.sense.id))
-
     def _warn(self, what: str, rows: Sequence[str]) -> None:
         if rows:
             more = f"; and {len(rows) - MOST_NAMED:,} more" * (len(rows) > MOST_NAMED)
             warnings.warn(f"{self.path}: {what} {'; '.join(rows[:MOST_NAMED])}{more}", OntofilterWarning, stacklevel=3)
+
+
+def _needs_name(decision: Decision, concept_of: ConceptOf, types_of: TypesOf) -> bool:
+    """An added name outranks the term's other senses, which only a row that was typed with an identifier asks for."""
+    sense, term = decision.sense, decision.cells["term"]
+    if decision.is_typed:
+        return bool(decision.id) or sense.type not in types_of(term)
+    return not (sense.long_form or (sense.id and concept_of(sense.id)) or types_of(term))
 
 
 def _position(mention: Mention) -> tuple[int, int]:

@@ -228,6 +228,7 @@ def test_an_accepted_term_that_no_dictionary_links_is_added(tmp_path, annotated,
     document.mentions.append(replace(document.mentions[0], long_form="xylo one"))
     write_review(rank([document]), tmp_path / "terms.tsv")
     text = (tmp_path / "terms.tsv").read_text(encoding="utf-8").replace("\n\t", "\naccept\t")
+    assert typed(tmp_path, text).added_concepts(concept_of, {"Xy1": {"chemical"}}.get) == []
     [concept] = typed(tmp_path, text).added_concepts(concept_of)
     assert (concept.id, [name for name, _ in concept.synonyms]) == ("", ["Xy1"])
 
