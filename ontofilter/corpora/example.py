@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ontofilter.document import Document, Mention
+from ontofilter.document import Document, Mention, Span
 
 
 @dataclass
@@ -17,4 +17,5 @@ class Example:
     masked: list[Mention] = field(default_factory=list)  # spans that are neither right nor wrong; type "" for any
     masked_ids: frozenset[str] = frozenset()  # concepts that are left unlabelled on purpose
     labelled_ids: dict[str, frozenset[str]] = field(default_factory=dict)  # by type, where only these are labelled
+    families: frozenset[Span] = frozenset()  # mentions of a family, whose identifiers are those of some members
     accepted: list[Mention] = field(default_factory=list)  # other boundaries that count as right
