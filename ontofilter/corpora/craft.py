@@ -69,11 +69,8 @@ class Craft:
             text = read_text(self.folder / "articles" / "txt" / f"{id}.txt")
             document = Document(id, text, list(passages(text)), [])
             document.mentions = sorted((m for name in ontologies for m in self._mentions(document, name)), key=IN_ORDER)
-            for mention in document.mentions:
-                if mention.type == "gene" and not protein_ids:
-                    mention.id = mention.name = None
             examples.append(Example(document, "craft", types, id))
-        return examples
+        return examples if protein_ids else without_protein_ids(examples)
 
     def _annotations(self, ontology: str) -> Path:
         if ontology == "MONDO":
@@ -86,6 +83,14 @@ class Craft:
             if not fits(document.text, parts, None):
                 raise InputError(file, f"an annotation of {id} lies outside the article's text")
             yield document.mention_at(parts, ONTOLOGIES[ontology], id, name)
+
+
+def without_protein_ids(examples: list[Example]) -> list[Example]:
+    for example in examples:
+        for mention in example.document.mentions:
+            if mention.type == "gene":
+                mention.id = mention.name = None
+    return examples
 
 
 def passages(text: str) -> Iterator[Passage]:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ontofilter.document import TYPES, Document
+from ontofilter.document import TYPES, Document, Span
 from ontofilter.formats.rows import column_key
 from ontofilter.lexicon.sources.identifiers import curie, known_type
 
@@ -15,7 +15,7 @@ USUAL_LABELS = {
 }
 TYPE_OF_LABEL = {label: type for type, labels in USUAL_LABELS.items() for label in labels.split()}
 PREFIX_OF_NUMBERS = {"gene": "NCBIGene", "organism": "NCBITaxon", "disease": "OMIM"}
-NO_IDENTIFIER = {"", "-", "-1", "none", "null", "n/a", "mesh:-1", "mesh:"}
+NO_IDENTIFIER = {"", "-", "-1", "0", "none", "null", "n/a", "mesh:-1", "mesh:"}
 SPECIES_SUFFIX = re.compile(r"(?i)\(tax:[^()]*\)")
 SEPARATOR = re.compile(r"[,;|+]")
 MESH = re.compile(r"[CD]\d{6}(?:\d{3})?")
@@ -32,6 +32,11 @@ def identifiers(field: str | None, type: str) -> list[str]:
     parts = SEPARATOR.split(SPECIES_SUFFIX.sub("", field or "")) if type in TYPES else [field or ""]
     ids = [part.strip() for part in parts if part.strip().lower() not in NO_IDENTIFIER]
     return list(dict.fromkeys(_with_prefix(id, type) for id in ids))
+
+
+def families(document: Document) -> frozenset[Span]:
+    """The mentions of gene families, which only the labels before `standardise` tell from those of genes."""
+    return frozenset((m.start, m.end) for m in document.mentions if column_key(m.type) == "familyname")
 
 
 def standardise(document: Document) -> Document:

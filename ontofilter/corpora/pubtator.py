@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ontofilter import formats
 from ontofilter.corpora.example import Example
-from ontofilter.corpora.labels import standardise
+from ontofilter.corpora.labels import families, standardise
 from ontofilter.corpora.location import locate
 
 
@@ -33,8 +33,10 @@ def read_part(data: Path, name: str, part: str) -> list[Example]:
     """Labels outside the corpus's types, such as `DomainMotif`, become masks."""
     corpus, examples = CORPORA[name], []
     file, types = f"{corpus.files[part]}.PubTator", frozenset(corpus.types)
-    for document in map(standardise, formats.read(locate(data, "pubtator", file) / file, "pubtator")):
-        masked = [replace(mention, type="") for mention in document.mentions if mention.type not in types]
+    for document in formats.read(locate(data, "pubtator", file) / file, "pubtator"):
+        example = Example(document, name, types, document.id[: corpus.article_digits], families=families(document))
+        standardise(document)
+        example.masked = [replace(mention, type="") for mention in document.mentions if mention.type not in types]
         document.mentions = [mention for mention in document.mentions if mention.type in types]
-        examples.append(Example(document, name, types, document.id[: corpus.article_digits], masked=masked))
+        examples.append(example)
     return examples
