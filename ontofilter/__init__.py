@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ontofilter.recognizer import Recognizer
     from ontofilter.review import rank, write_review
 
+__version__ = "0.1.0"
 __all__ = [
     "TYPES", "Document", "InputError", "Mention", "ModelError", "OntofilterError", "OntofilterWarning", "Passage",
     "Recognizer", "UsageError", "evaluate", "load", "rank", "read", "to_frame", "train", "write", "write_review",
@@ -34,8 +35,6 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name == "__version__":
-        return import_module("importlib.metadata").version("ontofilter")
     for module, names in _MODULES.items():
         if name in names.split():
             return getattr(import_module(f"ontofilter.{module}"), name)

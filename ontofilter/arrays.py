@@ -1,10 +1,13 @@
 """The array type, the compiler that the hot loops share, and a few operations on groups of rows."""
 
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ontofilter.resources import PACKAGE, cache_folder
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -15,7 +18,14 @@ def compiled(function: Function) -> Function:
     import numba
 
     options = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
-    return cast(Function, numba.njit(**options)(function))
+    config: Any = numba.config
+    usual = config.CACHE_DIR
+    if not usual and not os.access(PACKAGE, os.W_OK):
+        config.CACHE_DIR = str(cache_folder() / "numba")
+    try:
+        return cast(Function, numba.njit(**options)(function))
+    finally:
+        config.CACHE_DIR = usual
 
 
 def bounds_of(sizes: Array) -> Array:

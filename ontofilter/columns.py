@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from ontofilter.arrays import Array
+from ontofilter.arrays import Array, join
 from ontofilter.document import Document, Mention
 
 DETAILS = ("spans", "alternatives", "long_form", "votes")
@@ -58,11 +58,23 @@ class Columns:
 
     def take(self, rows: Array) -> "Columns":
         """The given rows, which are in order."""
-        numbers = list(enumerate(rows.tolist())) if any(self.details.values()) else []
-        details = {name: {new: old[row] for new, row in numbers if row in old} for name, old in self.details.items()}
+        details = {}
+        for name, values in self.details.items():
+            _, new = join(np.fromiter(values, np.int64, len(values)), rows)
+            details[name] = {row: values[old] for row, old in zip(new.tolist(), rows[new].tolist(), strict=True)}
         score = None if self.score is None else self.score[rows]
-        kept = self.document[rows], self.start[rows], self.end[rows], self.label[rows]
-        return Columns(self.documents, *kept, self.labels, score, details, self.changed)
+        columns = self.document[rows], self.start[rows], self.end[rows], self.label[rows]
+        return Columns(self.documents, *columns, self.labels, score, details, self.changed)
+
+    def of_documents(self, begin: int, end: int) -> "Columns":
+        """The rows of some of the documents. The first such part takes the count of changes."""
+        if end - begin == len(self.documents):
+            return self
+        part = self.take(np.arange(*np.searchsorted(self.document, (begin, end))))
+        used, part.label = np.unique(part.label, return_inverse=True)
+        part.documents, part.labels = self.documents[begin:end], [self.labels[label] for label in used.tolist()]
+        part.document, part.changed = part.document - begin, 0 if begin else self.changed
+        return part
 
     def to_documents(self) -> list[Document]:
         """Copies of the documents, with these rows as their mentions."""

@@ -104,10 +104,10 @@ def as_documents(texts: Iterable[str | Document | None]) -> Iterator[Document]:
             raise UsageError(f"expected a string or a Document, not {type(text).__name__}")
 
 
-def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def batches(documents: Document | Iterable[Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
-    for document in documents:
+    for document in [documents] if isinstance(documents, Document) else documents:
         batch.append(document)
         size += len(document.text) + 100  # so that empty documents fill a batch too
         if size >= BATCH_CHARACTERS:

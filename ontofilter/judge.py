@@ -31,8 +31,8 @@ class Verdicts(NamedTuple):
 class Judge:
     """Concepts that training covered go to the model's filter, and all others to its generalist."""
 
-    def __init__(self, model: Model, lexicon: Lexicon, types: tuple[str, ...]) -> None:
-        self.model, self.lexicon = model, lexicon
+    def __init__(self, model: Model, lexicon: Lexicon, types: tuple[str, ...], at_home: bool) -> None:
+        self.model, self.lexicon, self._at_home = model, lexicon, at_home
         manifest = model.manifest
         known = np.isin(lexicon.sources, manifest.sources) | (lexicon.source_roles == Role.LEARNED)
         self._users_source = (lexicon.source_roles == Role.TERMS) | ~known
@@ -47,7 +47,7 @@ class Judge:
         candidates = self._allowed(proposal.candidates, banned)
         standing = self._standing(candidates)
         verdicts = []
-        if len(proposal.tokens) and (self.model.is_at_home_in(self.lexicon) or (standing == FAMILIAR).any()):
+        if len(proposal.tokens) and (self._at_home or (standing == FAMILIAR).any()):
             verdicts.append(self._familiar(proposal, candidates.take(standing == FAMILIAR), wanted, banned))
         for kind in (UNLABELLED, USERS):
             if (standing == kind).any():

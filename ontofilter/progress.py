@@ -7,6 +7,7 @@ Item = TypeVar("Item")
 Display = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
 
 _display: Display | None = None
+bytes_read = 0  # from input files, before any unpacking; the readers add to it
 
 
 def show_with(display: Display | None) -> None:

@@ -49,15 +49,19 @@ class Recognizer:
         self.model = Model(settings.model, settings.classifier)
         self.threshold = self.model.tuning.threshold if settings.threshold is None else settings.threshold
         lexicon = Lexicon.open(settings.dictionaries or self.model.dictionaries, settings.terms)
-        self.lexicon = lexicon.plus(Role.LEARNED, self.model.learned_names(self.model.is_at_home_in(lexicon)))
+        self._at_home = not settings.dictionaries or self.model.is_at_home_in(lexicon)
+        self.lexicon = lexicon.plus(Role.LEARNED, self.model.learned_names(complete=self._at_home))
         self.decisions: Decisions | None = None
         if settings.decisions:
             from ontofilter import decisions
 
             self.decisions = decisions.Decisions.read(Path(settings.decisions))
-            self.lexicon = self.lexicon.plus(Role.TERMS, Index.of(self.decisions.added_concepts(self.concept)))
+            added = self.decisions.added_concepts(self.concept, self._types_named)
+            self.lexicon = self.lexicon.plus(Role.TERMS, Index.of(added))
         self.types = self._reported_types()
         self._local = threading.local()
+        # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of asking the kernel again.
+        np.empty(30_000_000, np.uint8)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Recognizer, (self.settings.with_absolute_paths(), self.postfilter)
@@ -121,7 +125,7 @@ class Recognizer:
     def judge(self) -> "Judge":
         from ontofilter.judge import Judge
 
-        return Judge(self.model, self.lexicon, self.types)
+        return Judge(self.model, self.lexicon, self.types, self._at_home)
 
     def _filter(self, proposal: Proposal, with_dropped: bool) -> Columns:
         tokens, floor = proposal.tokens, NARROWLY * self.threshold
@@ -164,6 +168,9 @@ class Recognizer:
         filtered.changed = columns.changed
         return filtered
 
+    def _types_named(self, name: str) -> set[str]:
+        return {entry.label.type for entry in self.lexicon.lookup(name)}
+
     def _listed(self, proposal: Proposal) -> Candidates:
         listed = distinct(proposal.candidates, self.lexicon)
         return listed.take(listed.text_order(proposal.tokens))
@@ -201,8 +208,7 @@ class Recognizer:
 
     def _reported_types(self) -> tuple[str, ...]:
         """With its own dictionaries, a model reports the types that it was trained on."""
-        at_home = self.model.is_at_home_in(self.lexicon)
-        known = self.lexicon.types_of(Role.TERMS) | set(self.model.manifest.types if at_home else ())
+        known = self.lexicon.types_of(Role.TERMS) | set(self.model.manifest.types if self._at_home else ())
         known |= self.lexicon.types_of(Role.DICTIONARY) if self.settings.dictionaries else set()
         by_spelling = {name.lower().replace(" ", "_").replace("-", "_"): name for name in sorted(known)}
         chosen = []

@@ -18,13 +18,14 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     overlaps: Literal["all", "longest"] = "all"
     threshold: float | None = None  # None for the model's tuned value
     decisions: str | None = None
-    votes: int = 2  # how many taggers must agree in `tag`
+    votes: int = 2  # how many taggers must agree in `tag`; 0 for what each reports
 
     def with_absolute_paths(self) -> "Settings":
         """The same settings, for a process in another folder."""
+        is_folder = self.model not in ("mlp", "lightgbm") and os.path.exists(self.model)
         return replace(
             self,
-            model=self.model if self.model in ("mlp", "lightgbm") else os.path.abspath(self.model),
+            model=os.path.abspath(self.model) if is_folder else self.model,
             dictionaries=tuple(n if n in ("default", "none") else os.path.abspath(n) for n in self.dictionaries),
             terms=tuple(map(os.path.abspath, self.terms)),
             decisions=self.decisions and os.path.abspath(self.decisions),

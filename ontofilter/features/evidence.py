@@ -47,7 +47,7 @@ def match(view: View) -> Features:
     routes = np.zeros(len(spans), np.int64)
     np.bitwise_or.at(routes, spans.owner, rows.routes)
     return {
-        **{f"by_{str(route.name).lower()}": (routes & int(route)) != 0 for route in Route},
+        **{f"by_{str(route.name).lower()}": (routes & int(route)) != 0 for route in Route if route != Route.NAMESAKE},
         "level": best >> 3,
         "identical": best >> 3 == IDENTICAL,
         "inflected_or_derived": best >> 3 > FOLDED,

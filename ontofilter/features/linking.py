@@ -5,13 +5,12 @@ import numpy as np
 from ontofilter.arrays import Array
 from ontofilter.features.counts import salted
 from ontofilter.features.species import Species, taxon_keys
-from ontofilter.features.view import Features, View
+from ontofilter.features.view import MODEL_ORGANISMS, Features, View
 from ontofilter.lexicon.candidates import Route
 from ontofilter.lexicon.concept import Scope
 from ontofilter.lexicon.phrases import FOLDED, IDENTICAL
 from ontofilter.text.hashing import HASH, combine, hash_strings, index_keys
 
-MODEL_ORGANISMS = {"human": 9606, "mouse": 10090, "fly": 7227}
 SOURCE_TYPES = ("gene", "chemical", "disease", "organism")
 
 
@@ -80,12 +79,26 @@ def link_features(view: View, rows: Array) -> Features:
         "preferred": linked & (found.scope == Scope.PREFERRED),
         "listed": (found.routes & int(Route.DICTIONARY)) != 0,
         "learned": (found.routes & int(Route.LEARNED)) != 0,
+        "namesake": found.routes == int(Route.NAMESAKE),
+        **_hints(view, found.first, facts["taxon"]),
         "rivals": np.log(np.bincount(spans.owner)[span]),
         "coded": view.phrases["coded"][span],
         **{name: found.type == view.lexicon.types.index(name) for name in SOURCE_TYPES},
         **{name: facts["taxon"] == number for name, number in MODEL_ORGANISMS.items()},
         **_species_features(view, rows, taxon_keys(facts["taxon"]), ~linked),
     }
+
+
+def _hints(view: View, token: Array, taxon: Array) -> Features:
+    """What the words of a row's document, and of its sentence, say for its species."""
+    tokens, own = view.tokens, taxon[:, None] == list(MODEL_ORGANISMS.values())
+    hints = tokens.each(view.knowledge.species_hints)
+    sentence = np.repeat(np.arange(len(tokens.sentence_bounds) - 1), np.diff(tokens.sentence_bounds))
+    features = {}
+    for name, unit in (("document_hint", tokens.document), ("sentence_hint", sentence)):
+        sums = np.stack([np.bincount(unit, column) for column in hints.T], axis=1)[unit[token]]
+        features[name] = (sums * own).sum(axis=1) / (np.bincount(unit)[unit[token]] + 20) * 20
+    return features
 
 
 def _species_features(view: View, rows: Array, taxon: Array, unlinked: Array) -> Features:

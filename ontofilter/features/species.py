@@ -11,7 +11,7 @@ from ontofilter.text.hashing import HASH, combine, find, hash_strings, index_key
 from ontofilter.text.vocabulary import one_of
 
 HUMAN = 9606
-PEOPLE = one_of(*["patient", "patients", "women", "men", "children", "volunteers", "participants", "subjects", "families", "individuals"])
+PEOPLE = one_of(*"patient patients women men children volunteers participants subjects families individuals".split())
 
 
 def taxon_keys(taxa: Array) -> Array:

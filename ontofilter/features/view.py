@@ -6,30 +6,43 @@ from functools import cached_property
 
 import numpy as np
 
-from ontofilter.arrays import Array
+from ontofilter.arrays import Array, run_starts
 from ontofilter.features.affixes import Affixes
-from ontofilter.features.counts import Counts
+from ontofilter.features.counts import Counts, salted
 from ontofilter.features.spans import Spans
 from ontofilter.lexicon.candidates import LONGEST_CUT, Candidates, Route
 from ontofilter.lexicon.concept import Scope
 from ontofilter.lexicon.lexicon import Lexicon
 from ontofilter.lexicon.phrases import NO_MATCH, describe
-from ontofilter.lexicon.propose import Proposal
+from ontofilter.lexicon.propose import GENE, Proposal
 from ontofilter.taggers import Tagging
 from ontofilter.text.hashing import HASH, combine, hash_strings, index_keys
 from ontofilter.text.tokens import Tokens
-from ontofilter.text.vocabulary import Describe, spelled_form, stem_form
+from ontofilter.text.vocabulary import Describe, Words, spelled_form, stem_form
 
 Features = dict[str, Array]
+MODEL_ORGANISMS = {"human": 9606, "mouse": 10090, "fly": 7227}
 
 
-@dataclass(frozen=True)
+def hint_keys(base_forms: Array) -> dict[str, Array]:
+    """The empty word, which punctuation has too, stands for any document."""
+    return {name: salted(name, base_forms) for name in MODEL_ORGANISMS}
+
+
+@dataclass(eq=False)
 class Knowledge:
     """What training has left for the features."""
 
     types: tuple[str, ...]
     counts: Counts
     affixes: Affixes
+
+    def species_hints(self, words: Words) -> Array:
+        """How much each word raises the log odds that a document's genes are those of each model organism."""
+        counts = self.counts.look_up(hint_keys(hash_strings(["", *words.base])[:, HASH]))
+        odds, seen = (np.array([counts[f"{name}_{x}"] for name in MODEL_ORGANISMS]).T for x in ("odds", "seen"))
+        hints: Array = (odds[1:] - odds[0]) * -np.expm1(-seen[1:] / 4)
+        return hints
 
 
 def unlinked_rows(spans: Candidates, lexicon: Lexicon, route: Route) -> Candidates:
@@ -47,7 +60,6 @@ class View:
     knowledge: Knowledge
     spans: Spans
     tagging: Tagging | None = None
-    may_unlink: bool = True
     foreign: Array | None = None  # in training: spans that were labelled by other conventions than the model's
     first_score: Array = field(default_factory=lambda: np.empty(0))  # from the gate
     choice: Array = field(default_factory=lambda: np.empty(0))  # from the linker: each span's best row
@@ -59,18 +71,26 @@ class View:
         rows = np.flatnonzero(kept)
         return replace(
             self,
-            spans=self._with_unlinked(self.spans.select(kept)),
+            spans=self._with_other_species(self.spans.select(kept)),
             foreign=None if self.foreign is None else self.foreign[rows],
             first_score=first_score[rows],
             blocks={block: (names, values.take(rows, axis=1)) for block, (names, values) in self.blocks.items()},
         )
 
-    def _with_unlinked(self, spans: Spans) -> Spans:
-        """Give each gene one more rival: that it belongs to a species which the dictionary lacks."""
-        genes = np.flatnonzero(spans.any(self.lexicon.facts(spans.rows.concept)["taxon"]) & self.may_unlink)
-        genes = genes[self.lexicon.unlinked(spans.type[genes]) >= 0]
-        rows = Candidates.concatenate([spans.rows, unlinked_rows(spans.heads.take(genes), self.lexicon, Route(0))])
-        return Spans(rows.take(np.argsort(np.concatenate([spans.owner, genes]), kind="stable")))
+    def _with_other_species(self, spans: Spans) -> Spans:
+        """Give each gene more rivals: its namesakes, and that it belongs to a species which the dictionary lacks."""
+        genes = np.flatnonzero(spans.rows.type == GENE)
+        genes = genes[self.lexicon.facts(spans.rows.concept[genes])["taxon"] > 0]
+        owner, listed = spans.owner[genes], spans.rows.take(genes)
+        one = self.lexicon.facts(listed.concept)["namesake"].astype(np.int64)
+        other = self.lexicon.facts(one)["namesake"].astype(np.int64)
+        namesakes = [listed._replace(concept=c, routes=listed.routes * 0 + int(Route.NAMESAKE)) for c in (one, other)]
+        added = Candidates.concatenate([listed, *namesakes, unlinked_rows(listed, self.lexicon, Route(0))])
+        owner = np.tile(owner, 4)
+        new = run_starts(np.maximum.accumulate(index_keys(combine(owner, added.concept))[1])) & (added.concept >= 0)
+        new[: listed.size] = False
+        rows = Candidates.concatenate([spans.rows, added.take(new)])
+        return Spans(rows.take(np.argsort(np.concatenate([spans.owner, owner[new]]), kind="stable")))
 
     @property
     def tokens(self) -> Tokens:

@@ -19,6 +19,7 @@ from ontofilter.lexicon.rephrased import padded
 from ontofilter.taggers import Taggers, Tagging
 
 HOPELESS = 0.015  # the gate's score below which a span gets no closer look
+UNLINKED_HANDICAP = 0.6  # where the species is in doubt, a namesake serves users better than no identifier
 TRUSTED = 0.7  # the least score of a distinctive name that the model has never met; above any tuned threshold
 
 
@@ -53,6 +54,7 @@ def link(view: View, linker: Mlp) -> None:
     if len(rows):
         features = link_features(view, rows)
         score[rows] = probability(linker.log_odds(as_matrix([features[name] for name in linker.features])))
+        score[rows[view.row_ids[rows] == 0]] *= UNLINKED_HANDICAP
     order = np.arange(len(score))
     order[rows] = rows[np.lexsort((view.row_ids[rows], -score[rows], view.spans.owner[rows]))]
     view.choice, view.link_score = order[run_starts(view.spans.owner)], score

@@ -2,15 +2,15 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ontofilter.document import Document
+from ontofilter.document import BATCH_CHARACTERS, Document
 from ontofilter.errors import InputError, OntofilterWarning
 from ontofilter.formats import limits
 
-CHARACTERS = 300_000  # of text in a full chunk
+CHARACTERS = BATCH_CHARACTERS  # of text in a full chunk
 
 
 class Options(NamedTuple):
@@ -28,6 +28,11 @@ class Report:
     last: bool = False  # of its file
     errors: list[InputError] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def broke_off(self) -> bool:
+        """Whether the file could not be read to its end."""
+        return self.last and bool(self.errors) and not self.counts["documents"]
 
     def fail(self, cause: str, place: str | None = None) -> None:
         self.errors.append(InputError(self.path, cause, place))
@@ -65,19 +70,6 @@ class Chunk:
         report.counts["with text"] = sum(not document.text.isspace() for document in documents if document.text)
         report.counts["errors"] = len(report.errors)
         return documents, report
-
-
-def batches(documents: Document | Iterable[Document]) -> Iterator[list[Document]]:
-    """The documents in lists with about as much text as a full chunk."""
-    batch, size = [], 0
-    for document in [documents] if isinstance(documents, Document) else documents:
-        batch.append(document)
-        size += len(document.text) + 1
-        if size >= CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _raise(report: Report, error: InputError) -> Iterable[Document]:

@@ -7,8 +7,7 @@ import numpy as np
 
 from ontofilter.arrays import Array, bounds_of
 from ontofilter.columns import Columns
-from ontofilter.document import Document
-from ontofilter.formats.chunk import batches
+from ontofilter.document import Document, batches
 
 if TYPE_CHECKING:
     import pandas

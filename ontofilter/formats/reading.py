@@ -37,7 +37,7 @@ SYNONYMS = {
 }
 SYNONYMS |= dict.fromkeys(("csv", "tsv", "xlsx"), "table")
 # What lies beside the documents in corpora and in PubMed's and PMC's downloads.
-_NOT_DOCUMENT = re.compile(
+NOT_DOCUMENT = re.compile(
     r"(?i)(?:^|/)(?:readme|licen[cs]e|notice|copying)(?:\.\w+)?$"
     r"|\.(?:conf|a[12]|md5|dtd|xsd|key|copyright|log|pdf|docx?|pptx?|jpe?g|gif|png|tiff?|svg|eps|bmp|mp[34g]|mov|avi|wmv|db|ini)$"
 )
@@ -91,7 +91,7 @@ def _chunks(path: StrPath, format: str | None, options: Options) -> Iterator[Chu
         files += 1
         if isinstance(source, InputError):
             yield _last(Chunk.of_error(source))
-        elif source.member and _NOT_DOCUMENT.search(str(source.path)):
+        elif source.member and NOT_DOCUMENT.search(str(source.path)):
             skipped += 1
         else:
             yield from _file_chunks(source, format, options, pairing)

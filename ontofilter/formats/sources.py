@@ -20,6 +20,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from ontofilter import progress
 from ontofilter.errors import InputError
 from ontofilter.formats import limits
 from ontofilter.formats.decoding import decode
@@ -174,6 +175,7 @@ class _Guarded(io.RawIOBase):
             raise self.error
         if self.packed:
             self.expansion.packed += size
+            progress.bytes_read += size
         else:
             self.expansion.unpacked += size
         if self.expansion.unpacked > limits.FREE_EXPANSION + limits.EXPANSION * self.expansion.packed:

@@ -13,7 +13,7 @@ from typing import IO, NamedTuple, cast
 import msgspec
 
 from ontofilter.columns import Columns
-from ontofilter.document import Document
+from ontofilter.document import Document, batches
 from ontofilter.errors import UsageError
 from ontofilter.formats import (
     bioc_writer,
@@ -28,7 +28,6 @@ from ontofilter.formats import (
     pubtator,
     terminal,
 )
-from ontofilter.formats.chunk import batches
 from ontofilter.formats.reading import format_named
 from ontofilter.formats.sources import StrPath
 from ontofilter.storage import atomic

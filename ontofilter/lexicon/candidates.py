@@ -25,6 +25,7 @@ class Route(IntFlag):
     TAGGER = 64
     NEAR = 128  # a name but for a word that adds nothing
     WITHIN_WORD = 256
+    NAMESAKE = 512  # the name is listed for the gene with this symbol in another species
 
 
 class Candidates(NamedTuple):
@@ -56,7 +57,7 @@ class Candidates(NamedTuple):
 
     def take(self, rows: Array) -> "Candidates":
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        return Candidates(*(column[rows] for column in self))
+        return Candidates(*(column.take(rows) for column in self))
 
     def sorted(self) -> "Candidates":
         return self.take(np.argsort(span_order(self.first, self.last), kind="stable"))

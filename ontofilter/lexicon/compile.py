@@ -25,7 +25,7 @@ from ontofilter.text.vocabulary import (
     word_kind,
 )
 
-VERSION = "2"  # of the normaliser and of these arrays; part of the cache's key
+VERSION = "3"  # of the normaliser and of these arrays; part of the cache's key
 CONCEPTS_AT_ONCE, LARGEST_VOCABULARY = 50_000, 1_000_000
 LONGEST_NAME, SHORT_NAME = 100, 14  # in tokens; in letters
 LOOKUP_TOKENS, LOOKUP_CHARACTERS = 10, 80  # BioTagger-GM's limits
@@ -39,6 +39,7 @@ CONCEPT = np.dtype(
         ("type", np.int32),
         ("source", np.int32),
         ("taxon", np.int32),
+        ("namesake", np.int32),  # the next gene with this symbol in another species, in a ring; or itself
         ("names", np.int32),
         ("xrefs", np.int32),
         ("digits", np.int32),  # of the identifier's number: early ones are the better known
@@ -105,6 +106,7 @@ class _Compiler:
         facts["digits"] = [len(concept.id.rpartition(":")[2].lstrip("0")) for concept in concepts]
         facts["names"] = name_counts
         self.parts["concepts"].append(facts)
+        self.parts["symbols"].append(hash_strings([c.name.lower() for c in concepts if c.taxon])[:, HASH])
         self._add_strings("label", ["\0".join((concept.id, concept.name, *concept.xrefs)) for concept in concepts])
         for kind, ids in (
             (OWN_ID, [[concept.id] for concept in concepts]),
@@ -162,6 +164,7 @@ class _Compiler:
     def finish(self) -> dict[str, Array]:
         arrays = {name: self._take(name) for name in ("concepts", "name_bytes", "label_bytes")}
         arrays |= {f"{kind}_bounds": bounds_of(self._take(f"{kind}_sizes")) for kind in ("name", "label")}
+        _link_namesakes(arrays["concepts"], self._take("symbols"))
         ids = self._take("ids")
         order = np.argsort(ids, kind="stable")
         arrays |= {"ids": ids[order], "id_owners": self._take("id_owners")[order]}
@@ -177,6 +180,15 @@ class _Compiler:
         arrays["class_types"] = types[order]
         arrays["class_slots"], arrays["class_rows"] = _key_table(keys[order], self._take("class_prefixes"))
         return arrays
+
+
+def _link_namesakes(concepts: Array, symbols: Array) -> None:
+    concepts["namesake"] = np.arange(len(concepts))
+    order = np.argsort(symbols, kind="stable")
+    genes, starts = np.flatnonzero(concepts["taxon"])[order], run_starts(symbols[order])
+    following = np.roll(genes, -1)
+    following[np.roll(starts, -1)] = genes[starts]
+    concepts["namesake"][genes] = following
 
 
 def _prefixes(first: Array, last: Array) -> tuple[Array, Array]:

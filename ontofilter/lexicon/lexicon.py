@@ -137,6 +137,7 @@ class Lexicon:
         for number, rows, local in self._by_index(concepts):
             own = self.indexes[number].concepts.take(local)
             own["type"], own["source"] = self._type_numbers[number][own["type"]], own["source"] + sources
+            own["namesake"] += self.offsets[number]
             facts.put(rows, own)
             sources += len(self.indexes[number].sources)
         return facts

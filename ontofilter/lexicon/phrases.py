@@ -124,8 +124,8 @@ def compare(text: np.void, name: np.void) -> int:
         return NO_MATCH  # AIDS is not a form of "aid"
     if level == DERIVED and name["resplit"]:
         return NO_MATCH  # "vitamin" has the stem of "vitaminA"
-    if level == DERIVED and one_word:
-        underived = name["proper"] or (name["case"] != LOWER and name["length"] <= 4)
-        if underived or text["zipf"] > name["zipf"] + 20:
-            return NO_MATCH  # "Barré" is not Barr, nor "signal" the genus Signa
+    if level == DERIVED and one_word and (name["proper"] or (name["case"] != LOWER and name["length"] <= 4)):
+        return NO_MATCH  # "Barré" is not Barr
+    if level > FOLDED and one_word and text["zipf"] > max(name["zipf"] + 20, 25):
+        return NO_MATCH  # nor is "signal" the genus Signa
     return level

@@ -13,7 +13,10 @@ import Stemmer
 
 from ontofilter.text.irregular import ADJECTIVES, PLURALS
 
-GREEK_NAMES = ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi", "omicron", "pi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega"]
+GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma "
+    "tau upsilon phi chi psi omega"
+).split()
 GREEK_LETTERS = "αβγδεζηθικλμνξοπρστυφχψω"
 MINUS = "−"  # the tokeniser's word for a dash that is a sign, as in Cl-
 SPELLED = str.maketrans(

@@ -2,7 +2,7 @@
 
 import re
 
-ABBREVIATIONS = ["al", "vs", "cf", "sp", "spp", "ssp", "subsp", "var", "cv", "St", "Dr", "Fig", "Figs", "Ref", "No", "e.g", "i.e", "ca", "approx"]
+ABBREVIATIONS = "al vs cf sp spp ssp subsp var cv St Dr Fig Figs Ref No e.g i.e ca approx".split()
 NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in ABBREVIATIONS)
 # The next word has a capital or a digit, as "The", "p53" and "mRNA" do, and "coli" does not.
 SENTENCE_END = re.compile(rf"""[.?!](?=["')\]]?\s+[("\[]?[a-z]{{0,3}}-?[A-Z0-9Α-ω]){NOT_ABBREVIATED}["')\]]?\s+""")

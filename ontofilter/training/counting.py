@@ -9,9 +9,11 @@ from ontofilter.features.counts import Counts
 from ontofilter.features.distiller import document_keys
 from ontofilter.features.evidence import name_keys, overlap_keys, phrase_keys, word_keys
 from ontofilter.features.linking import concept_keys, link_keys
-from ontofilter.features.view import View
+from ontofilter.features.view import MODEL_ORGANISMS, View, hint_keys
 from ontofilter.filters.steps import contested_rows
-from ontofilter.text.hashing import combine, index_keys
+from ontofilter.lexicon.propose import GENE
+from ontofilter.text.hashing import HASH, combine, index_keys
+from ontofilter.text.vocabulary import base_form
 from ontofilter.training.gold import NATIVE, UNLABELLED, Gold
 
 LARGEST_COUNT = 50_000  # fits a half-precision float
@@ -46,6 +48,21 @@ class Counter:
         rows, right_rows = contested_rows(view), gold.right_rows(view)
         decided = (native & view.spans.any(right_rows))[owner[rows]]
         observe(link_keys(view, rows), decided, document[owner[rows]], right_rows[rows], worth=1)
+        self._observe_species(view, right_rows & native[owner], fold)
+
+    def _observe_species(self, view: View, right_rows: Array, fold: int) -> None:
+        """Each word of a document, with the share of the document's genes that each model organism has."""
+        tokens, rows = view.tokens, np.flatnonzero(right_rows & (view.spans.rows.type == GENE))
+        document, taxon = (
+            view.document[view.spans.owner[rows]],
+            view.lexicon.facts(view.spans.rows.concept[rows])["taxon"],
+        )
+        genes, word = np.bincount(document, minlength=len(tokens.documents)), tokens.each(base_form)[:, HASH]
+        once = np.unique(combine(word, tokens.document), return_index=True)[1]
+        once = once[genes[tokens.document[once]] > 0]
+        for name, key in hint_keys(word[once]).items():
+            share = np.bincount(document, taxon == MODEL_ORGANISMS[name], len(genes)) / genes.clip(1)
+            self._observe(key, tokens.document[once], share[tokens.document[once]], 0.25, fold)
 
     def _observe(self, key: Array, document: Array, right: Array, worth: float, fold: int) -> None:
         """A document's n uses of a key weigh as the root of n: they tend to be right or wrong together."""

@@ -177,10 +177,12 @@ class _Training:
 
     def _fit_linker(self, read: list[Batch]) -> Mlp:
         """From the spans where gold picks among several concepts; with too few of them, the shipped linker serves."""
-        matrices, labels, names = [], [], []
+        matrices, labels, names, random = [], [], [], np.random.default_rng(self.recipe.seed)
         for _, view, gold in track(read, "Training the linker"):
             rows, right = contested_rows(view), gold.right_rows(view)
-            decided = (view.spans.any(right) & (gold.labelling(view) == NATIVE))[view.spans.owner[rows]]
+            # A term's uses in one document mostly repeat one decision, so only some of them are taken.
+            taken = random.random(len(view.spans)) < np.bincount(view.term)[view.term] ** -0.5
+            decided = (taken & view.spans.any(right) & (gold.labelling(view) == NATIVE))[view.spans.owner[rows]]
             if decided.any():
                 features = link_features(view, rows)
                 names = list(features)

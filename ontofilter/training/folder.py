@@ -110,7 +110,7 @@ class ModelFolder:
 def _data(examples: Sequence[Example]) -> dict[str, dict[str, int]]:
     data: dict[str, Counter[str]] = {}
     for example in examples:
-        counts = data.setdefault(example.corpus, Counter())
+        counts = data.setdefault(Path(example.corpus).name, Counter())
         counts.update(["documents", *(m.type for m in example.document.mentions if m.type in example.types)])
     return {corpus: dict(counts) for corpus, counts in data.items()}
 

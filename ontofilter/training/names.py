@@ -7,6 +7,10 @@ from ontofilter.corpora.example import Example
 from ontofilter.document import Mention
 from ontofilter.lexicon.concept import Concept, Scope
 from ontofilter.lexicon.lexicon import BORROWED, Lexicon
+from ontofilter.text.english import zipf
+from ontofilter.text.vocabulary import Words
+
+TOO_COMMON = 6.2  # a Zipf frequency: one figure's label "a" must not make every article a candidate
 
 
 class Identifiers:
@@ -37,15 +41,20 @@ def learn_names(examples: Iterable[Example], identifiers: Identifiers, types: Se
     for example in examples:
         for mention in example.document.mentions:
             if mention.type in example.types - example.foreign and not mention.spans:
-                # A mention of several concepts, such as a family, names none of them alone.
-                id = "" if mention.xrefs else next(iter(identifiers.of(mention)), "")
+                # "cytokines" is no name of IL10, whichever members an article has in mind.
+                several = mention.xrefs or (mention.start, mention.end) in example.families
+                id = "" if several else next(iter(identifiers.of(mention)), "")
                 texts[mention.type, id][" ".join(mention.text.split())] += 1
                 if mention.name:
                     given_names.setdefault(id, mention.name)
+    short = Words(
+        [text for counts in texts.values() for text in counts if text.isalpha() and text[1:] == text[1:].lower()]
+    )
+    function_words = {text for text, frequency in zip(short.text, zipf(short), strict=True) if frequency > TOO_COMMON}
     concepts = []
     for (type, id), counts in sorted(texts.items()):
         borrowed = bool(id and identifiers.lexicon.concept(id))
         name = "" if borrowed or not id else given_names.get(id) or counts.most_common(1)[0][0]
-        synonyms = [(text, Scope.EXACT) for text in sorted(counts)]
+        synonyms = [(text, Scope.EXACT) for text in sorted(counts) if text not in function_words]
         concepts.append(Concept(id, name, type, BORROWED if borrowed else "learned", synonyms))
     return concepts
