@@ -82,10 +82,12 @@ def same_concept(gold: Mention, predicted: Mention, equivalents: Equivalents) ->
     """Whether the prediction has one of the gold identifiers, in its current form or as a cross-reference."""
     if not gold.id or not predicted.id:
         return False
-    wanted = {id for given in (gold.id, *gold.xrefs) for id in (given, *equivalents(given))}
-    if not wanted.isdisjoint((predicted.id, *predicted.xrefs)):
-        return True
-    return not {gold.id, *gold.xrefs}.isdisjoint(equivalents(predicted.id))
+    wanted, offered = {gold.id, *gold.xrefs}, {predicted.id, *predicted.xrefs}
+    return bool(
+        wanted & offered
+        or any(predicted.id in equivalents(id) for id in wanted)
+        or wanted.intersection(equivalents(predicted.id))
+    )
 
 
 def overlap(one: Mention, other: Mention) -> bool:

@@ -20,6 +20,7 @@ class Pooled(NamedTuple):
     spans: Counts
     right_identifier: float
     calibration_error: float
+    right_without_families: float  # a family's gold identifiers are those of its members
 
 
 def craft_span(examples: Sequence[Example], predicted: Sequence[Document]) -> Counts:
@@ -57,11 +58,13 @@ def pooled(
     own = [replace(examples[number], types=examples[number].types & {type}) for number in chosen]
     outcomes, equivalents = match(own, [predicted[number] for number in chosen]), cache(equivalents)
     linkable = [
-        same_concept(gold, found, equivalents)
-        for _, gold, found in outcomes
+        (same_concept(gold, found, equivalents), (gold.start, gold.end) in own[number].families)
+        for number, gold, found in outcomes
         if gold and gold.id and found and any(map(equivalents, (gold.id, *gold.xrefs)))
     ]
-    return Pooled(by_type(outcomes)[ALL], share(sum(linkable), len(linkable)), calibration_error(outcomes))
+    right, single = [right for right, _ in linkable], [right for right, is_family in linkable if not is_family]
+    rates = share(sum(right), len(right)), calibration_error(outcomes), share(sum(single), len(single))
+    return Pooled(by_type(outcomes)[ALL], *rates)
 
 
 def calibration_error(outcomes: Iterable[Outcome]) -> float:
