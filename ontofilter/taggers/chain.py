@@ -13,8 +13,12 @@ from ontofilter.taggers.weights import UNIT
 
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = LABELS = range(5)  # the four lanes hold each later label's score over OUTSIDE
 SOURCE, LABEL, TARGET = range(3)
-FLOOR = 0.002  # less probable spans count as impossible
+FLOOR = 0.005  # less probable spans count as impossible
 LONGEST_SPAN, LARGEST_SCORE, NEVER = 100, 60.0, -1e9
+
+
+# For every 16-bit score; the negative ones index from the end.
+EXPONENTIALS = np.exp(np.clip(np.arange(1 << 16).astype(np.int16) * UNIT, -LARGEST_SCORE, LARGEST_SCORE))
 
 
 class Lattice(NamedTuple):
@@ -49,14 +53,20 @@ class Chain:
         token = rows.token
         if self.kind.backward:
             scores, token = scores.view(np.uint64)[::-1].copy().view(np.int16), token[::-1].copy()
+        if self.kind.local:
+            ahead = np.append(scores[1:, END - 1] * (token[1:] >= 0), np.int16(0))
+            scores[:, BEGIN - 1] += ahead
+            scores[:, INSIDE - 1] += ahead
+            scores[:, END - 1] = 0
         possible = _possible(scores, token, self._gains, self.kind.local)
         needed = possible.copy()
         for distance in range(1, self.kind.order + 1):  # the steps that lead back to state 0
             needed[distance:] |= possible[:-distance]
         taken = np.flatnonzero(needed)
+        own = scores.take(taken, axis=0)
+        own[token[taken] < 0] = np.iinfo(np.int16).min  # what lies between sentences is no evidence
         emissions = np.ones((len(taken), len(LABELS)))
-        emissions[:, 1:] = np.exp(np.clip(scores[taken] * UNIT, -LARGEST_SCORE, LARGEST_SCORE))
-        emissions[token[taken] < 0, 1:] = np.exp(-LARGEST_SCORE)  # what lies between sentences is no evidence
+        emissions[:, 1:] = EXPONENTIALS.take(own)
         steps = np.empty((len(taken), len(self.edges)))
         weigh(steps, emissions, np.exp(self.transitions), self.edges, self.kind.local)
         condition(steps, np.where(possible[taken], -1, 1 << OUTSIDE), self.edges)
@@ -155,14 +165,15 @@ def _spans(found: Array, steps: Array, edges: Array, edge_of: Array) -> int:
     count = 0
     for first in range(len(steps)):
         following[:] = 0
-        single = 0.0
+        single = opened = 0.0
         for edge in range(len(edges)):
             flow = reached[edges[edge, SOURCE]] * steps[first, edge]
             following[edges[edge, TARGET]] += flow
             single += flow * (edges[edge, LABEL] == SINGLE)
+            opened += flow * (edges[edge, LABEL] == BEGIN)
         reached, following = following, reached
         # Past its first token a span's state no longer depends on what came before, so the ways into it merge.
-        last, closed, opened, state = first, single, 1.0, -1
+        last, closed, state = first, single, -1
         while True:
             if closed >= FLOOR:
                 if count < len(found):

@@ -9,8 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ontofilter.arrays import Array, run_starts
-from ontofilter.taggers.attributes import LONGEST_GRAM, character_grams, characters, gram_attributes, keys_of
-from ontofilter.taggers.attributes import word_attributes
+from ontofilter.taggers.attributes import (
+    LONGEST_GRAM,
+    character_grams,
+    characters,
+    gram_attributes,
+    keys_of,
+    word_attributes,
+)
 from ontofilter.taggers.chain import BEGIN, END, LABEL, LABELS, OUTSIDE, SINGLE, SOURCE, Chain, Lattice, edges_of
 from ontofilter.taggers.plan import CHARACTERS, KINDS
 from ontofilter.taggers.rows import Rows
@@ -41,9 +47,11 @@ class Rescorer(NamedTuple):
         _, distinct, which = np.unique(hash_slices(tokens.codes, start, end)[:, HASH], True, True)
         sums = np.zeros((len(distinct), 1), np.uint64)
         self.weights.add(sums, np.arange(len(sums)), [gram_attributes(tokens.codes, start[distinct], end[distinct])])
-        ratio, size = lanes(sums)[which, 0] * UNIT, end - start
+        ratio, size = lanes(sums)[0, which, 0] * UNIT, end - start
         kind = tokens.vocabulary.column(word_kind)
-        cuts = tokens.attached[np.stack([first, last + 1])] & (kind[tokens.word.take(np.stack([first - 1, last + 1]), mode='clip')] != PUNCTUATION)
+        cuts = tokens.attached[np.stack([first, last + 1])] & (
+            kind[tokens.word.take(np.stack([first - 1, last + 1]), mode="clip")] != PUNCTUATION
+        )
         odds = np.log(probability / (1.001 - probability))
         return np.stack([np.ones(len(odds)), odds, ratio / np.sqrt(size), ratio / size, np.log(size), *cuts], axis=1)
 
@@ -98,14 +106,14 @@ def _fit_models(tokens: Tokens, rows: Rows, labels: Array) -> tuple[Column, Arra
     words = Words(tokens.vocabulary.words)
     column, transitions = _fit_hmm(tokens, rows, labels)
     sums = spread(Weights.of([column]).of_words(len(words.text), word_attributes(words)), tokens.word, rows)
-    lattice = Chain(KINDS[CHARACTERS], transitions).decode(lanes(sums), rows)
+    lattice = Chain(KINDS[CHARACTERS], transitions).decode(lanes(sums)[0], rows)
     (first, last, _), right = _judged(lattice, labels, 0)
     start, end = tokens.start[first], tokens.end[last]
     _, distinct, which = np.unique(hash_slices(tokens.codes, start, end)[:, HASH], True, True)
     counts = np.sqrt(_totals(which, np.stack([~right, right], axis=1), len(distinct)))
     key, weights, _ = language_models(tokens.codes, start[distinct], end[distinct], counts)
     ratios = np.pad(weights[:, 1:] - weights[:, :1], ((0, 0), (0, LANES - 1)))
-    return column, transitions, Rescorer(Weights.of([_at(0, key, ratios).above(0.3)]), np.empty(0)), lattice
+    return column, transitions, Rescorer(Weights.of([Column.at(0, key, ratios).above(0.3)]), np.empty(0)), lattice
 
 
 def _fit_hmm(tokens: Tokens, rows: Rows, labels: Array) -> tuple[Column, Array]:
@@ -118,7 +126,7 @@ def _fit_hmm(tokens: Tokens, rows: Rows, labels: Array) -> tuple[Column, Array]:
     key, weights, spelling = language_models(codes, start[spelled], end[spelled], counts > 0)
     novelty = (counts > 0).sum(axis=0) + 1
     remembered = np.log1p(counts / novelty / np.exp(spelling))
-    parts = [_at(0, keys, values[:, 1:] - values[:, :1]) for keys, values in ((key, weights), (text, remembered))]
+    parts = [Column.at(0, keys, values[:, 1:] - values[:, :1]) for keys, values in ((key, weights), (text, remembered))]
 
     # The words next to a name have states of their own.
     before, after = rows.neighbours(np.maximum(labels, OUTSIDE))
@@ -127,7 +135,7 @@ def _fit_hmm(tokens: Tokens, rows: Rows, labels: Array) -> tuple[Column, Array]:
         expected = counts[:, OUTSIDE] * beside.sum() / max(counts[:, OUTSIDE].sum(), 1)
         seen = np.bincount(word[beside], minlength=len(example))[used]
         ratio = np.log((seen + CONTEXT_SMOOTHING) / (expected + CONTEXT_SMOOTHING)) / TEMPER
-        parts.append(_at(offset, text, np.outer(ratio, np.isin(LABELS[1:], (edge, SINGLE)))))
+        parts.append(Column.at(offset, text, np.outer(ratio, np.isin(LABELS[1:], (edge, SINGLE)))))
     key, offset, values = map(np.concatenate, zip(*parts, strict=True))
 
     edges = edges_of(1)
@@ -161,10 +169,6 @@ def _regress(signals: Array, right: Array) -> Array:
 def _logistic(odds: Array) -> Array:
     probability: Array = (1 + np.tanh(odds / 2)) / 2
     return probability
-
-
-def _at(offset: int, key: Array, values: Array) -> Column:
-    return Column(key, np.full(len(key), offset), values)
 
 
 def _totals(group: Array, values: Array, groups: int) -> Array:

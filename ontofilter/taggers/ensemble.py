@@ -51,9 +51,9 @@ class Taggers:
         tags = part_of_speech.tags_from(sums, rows)
         attributes = token_attributes(tokens, rows, tags, self.screen.apply(lookup), definitions)
         self.weights.add(sums, rows.of_token, attributes)
-        lattices = []
+        scores, lattices = lanes(sums)[part_of_speech.COLUMNS :], []
         for number, (member, chain) in enumerate(zip(self.members, self._chains, strict=True)):
-            lattice = chain.decode(lanes(sums[:, part_of_speech.COLUMNS + number, None]), rows)
+            lattice = chain.decode(scores[number], rows)
             first, last, probability = member.rescorer(tokens, lattice) if member.rescorer else lattice
             lattices.append(Found(first, last, np.full(len(first), number), probability))
         types = list(dict.fromkeys([*lookup.types, *self.types]))

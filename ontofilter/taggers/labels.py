@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ontofilter.arrays import Array, bounds_of, expand
+from ontofilter.arrays import Array, expand
 from ontofilter.corpora.example import Example
 from ontofilter.document import Mention
 from ontofilter.lexicon.lookup import Lookup
@@ -33,10 +33,11 @@ class Labels:
         masked |= self._covered(self._spans(lambda e: [m for m in e.masked if m.type in ("", type)]))
         first, last = first[whole], last[whole]
         accepted = self._spans(lambda e: [m for m in e.accepted if m.type == type])
-        self._right = np.concatenate([first, accepted[0]]), np.concatenate([last, accepted[1]])
         self._accepted = accepted
-        outermost = apart(first, last, np.zeros_like(first), last - first)
+        outermost = np.flatnonzero(apart(first, last, np.zeros_like(first), last - first))
+        outermost = outermost[np.argsort(first[outermost])]
         self.first, self.last = first[outermost], last[outermost]
+        self._right = np.concatenate([self.first, accepted[0]]), np.concatenate([self.last, accepted[1]])
         self._masked = masked & ~self._covered((self.first, self.last))
         self._known = native[tokens.document] & ~self._masked
 
@@ -48,15 +49,15 @@ class Labels:
         return np.where(self._known, labels, -1)
 
     def allowed(self, backward: bool) -> Array:
-        """For each token, a bit for each label that is right, in the direction of reading."""
-        allowed = np.full(len(self.tokens), 1 << OUTSIDE)
-        token, label = _labelled(self.first, self.last, backward)
-        allowed[token] = 1 << label
+        """For each token, a bit for each label that is right, in the direction of reading.
+
+        Accepted boundaries are right too, so that a tagger may settle on those that it can learn best.
+        """
+        allowed = np.where(self._covered(self._cores()), 0, 1 << OUTSIDE)
+        token, label = _labelled(*self._right, backward)
+        np.bitwise_or.at(allowed, token, 1 << label)
         allowed[self._masked] = ANY_LABEL
         return allowed
-
-    def sentences_with_mentions(self) -> Array:
-        return np.unique(np.searchsorted(self.tokens.sentence_bounds, self.first, "right") - 1)
 
     def judge(self, lookup: Lookup) -> tuple[Array, Array]:
         """Whether the examples say anything about each match, and whether it is a mention."""
@@ -68,8 +69,19 @@ class Labels:
     def _spans(self, mentions: Callable[[Example], list[Mention]]) -> Spans:
         rows = [(n, m.start, m.end) for n, e in enumerate(self.examples) if self.type in e.types for m in mentions(e)]
         document, start, end = np.array(rows, np.int64).reshape(-1, 3).T
-        first, last, _ = self.tokens.spanning(start + self.tokens.offsets[document], end + self.tokens.offsets[document])
+        first, last, _ = self.tokens.spanning(
+            start + self.tokens.offsets[document], end + self.tokens.offsets[document]
+        )
         return first[first <= last], last[first <= last]
+
+    def _cores(self) -> Spans:
+        """What all the accepted forms of each mention share, or the whole mention if they share nothing."""
+        first, last = self.first.copy(), self.last.copy()
+        begin = np.searchsorted(last, self._accepted[0])
+        form, mention = expand(begin, np.maximum(begin, np.searchsorted(first, self._accepted[1], "right")))
+        np.maximum.at(first, mention, self._accepted[0][form])
+        np.minimum.at(last, mention, self._accepted[1][form])
+        return np.where(first <= last, first, self.first), np.where(first <= last, last, self.last)
 
     def _covered(self, spans: Spans) -> Array:
         covered = np.zeros(len(self.tokens), bool)

@@ -6,13 +6,14 @@ import numpy as np
 
 from ontofilter.arrays import Array, bounds_of, compiled
 from ontofilter.taggers.attributes import REACH, Attributes
-from ontofilter.taggers.chain import LABEL, LARGEST_SCORE, SOURCE, TARGET, condition, weigh
-from ontofilter.taggers.plan import Family, Kind
+from ontofilter.taggers.chain import BEGIN, END, INSIDE, LABEL, LARGEST_SCORE, OUTSIDE, SOURCE, TARGET, condition, weigh
+from ontofilter.taggers.plan import Kind
 from ontofilter.taggers.weights import WINDOW, Column
 from ontofilter.text.hashing import index_keys, scramble
 from ontofilter.text.tokens import Tokens
 
-RATE, INERTIA, DROPOUT, FAMILY_DROPOUT = 0.15, 0.3, 0.3, 0.1
+RATE, INERTIA, DROPOUT = 0.1, 0.3, 0.3
+MARGIN = 1.5  # in training, wrong labels get this head start
 FEWEST_USES, NEGLIGIBLE = 2, 1e-5
 TEMPLATE_BITS = 8
 TEMPLATE_MASK = (1 << TEMPLATE_BITS) - 1
@@ -45,7 +46,6 @@ class Design:
                 rows += len(keys[-1])
         self.templates = np.array(templates, np.int64)
         self.key, self.offset = np.concatenate(keys), np.concatenate(offsets)
-        self.family = np.repeat(self.templates[:, 2], [len(own) for own in keys])
         self.bounds = bounds_of(sum(np.bincount(own, minlength=len(tokens) + len(uses)) for own in owners))
         self.items, filled = np.empty(self.bounds[-1], np.int64), self.bounds[:-1].copy()
         while owners:
@@ -58,20 +58,32 @@ def fit(
     """Each label's weights over label 0, and the edges' weights.
 
     `allowed` has a bit for each label that is right at a token. A stage is a list of epochs, and an epoch lists its
-    sentences. The result is the mean over the last stage's later epochs.
+    sentences. The step size starts afresh in each stage. The result is the mean over the later epochs of the last.
     """
     random = np.random.default_rng(seed)
     weights = np.zeros((len(design.key), edges[:, LABEL].max() + 2), np.float32)  # and last the squared gradients
     transitions = np.zeros((2, len(edges)))
-    text = design.sentence_bounds, design.word_bag, design.bounds, design.items, design.templates, allowed
+    text = design.sentence_bounds, design.word_bag, design.bounds, design.items, design.templates
     total, total_transitions, averaged = np.zeros_like(weights), np.zeros(len(edges)), 0
     for epochs in stages:
         weights[:, -1] = transitions[1] = INERTIA
         for epoch, sentences in enumerate(epochs):
-            # Without the dictionary now and then, or the other attributes would learn too little to find new names.
-            families = np.where(random.random(len(sentences)) < FAMILY_DROPOUT, ~Family.DICTIONARY, -1) & kind.families
             order, noise = random.permutation(sentences), random.integers(1 << 62)
-            _epoch(weights, transitions, order, families, *text, edges, kind.local, kind.backward, noise, RATE, DROPOUT)
+            _epoch(
+                weights,
+                transitions,
+                order,
+                int(kind.families),
+                *text,
+                allowed,
+                edges,
+                kind.local,
+                kind.backward,
+                noise,
+                RATE,
+                DROPOUT,
+                MARGIN,
+            )
             if epochs is stages[-1] and epoch >= len(epochs) // 2:
                 total += weights
                 total_transitions += transitions[0]
@@ -92,7 +104,7 @@ def _epoch(
     weights: Array,
     transitions: Array,
     sentences: Array,
-    families: Array,
+    families: int,
     sentence_bounds: Array,
     word_bag: Array,
     bounds: Array,
@@ -105,9 +117,10 @@ def _epoch(
     noise: int,
     rate: float,
     dropout: float,
+    margin: float,
 ) -> None:
     labels = weights.shape[1] - 1
-    for number, sentence in enumerate(sentences):
+    for sentence in sentences:
         begin, end = sentence_bounds[sentence], sentence_bounds[sentence + 1]
         size, room = end - begin, 0
         for token in range(begin, end):
@@ -122,7 +135,7 @@ def _epoch(
                     template, row = items[index] & TEMPLATE_MASK, items[index] >> TEMPLATE_BITS
                     noise += 1
                     kept = scramble(np.uint64(noise)) >> np.uint64(54) >= dropout * 1024
-                    kept &= templates[template, 2] & families[number] != 0
+                    kept &= templates[template, 2] & families != 0
                     for offset in range(templates[template, 0], templates[template, 1] + 1):
                         target = position + offset * step
                         used[count, 0], used[count, 1] = row, target
@@ -133,7 +146,24 @@ def _epoch(
             row, position = used[index, 0], used[index, 1]
             for label in range(labels):
                 scores[position, label] += weights[row, label]
+        for position in range(size):
+            for label in range(labels):
+                scores[position, label] += margin * (1 - (right[position] >> label & 1))
+        looks_ahead = local and backward
+        for position in range(size if looks_ahead else 0):
+            ahead = scores[position + 1, END] - scores[position + 1, OUTSIDE]
+            scores[position, BEGIN] += ahead
+            scores[position, INSIDE] += ahead
+            scores[position, END] = scores[position, OUTSIDE]
         gradient, norms, of_edges = _gradient(scores, size, transitions[0], edges, right, free, local)
+        ahead = 0.0
+        for position in range(size if looks_ahead else 0):
+            gradient[position, OUTSIDE] += gradient[position, END] - ahead
+            gradient[position, END] = ahead
+            ahead = gradient[position, BEGIN] + gradient[position, INSIDE]
+        for position in range(size):
+            for label in range(labels):
+                norms[position] += gradient[position, label] ** 2
         for index in range(count):
             row, position = used[index, 0], used[index, 1]
             if norms[position] > NEGLIGIBLE:
@@ -174,6 +204,4 @@ def _gradient(
             reached[position + 1, target, 1] += does
             gradient[position, edges[edge, LABEL]] += should - does
             of_edges[edge] += should - does
-        for label in range(scores.shape[1]):
-            norms[position] += gradient[position, label] ** 2
     return gradient, norms, of_edges

@@ -14,7 +14,7 @@ from ontofilter.storage import atomic, map_arrays, read_manifest, save_arrays, w
 from ontofilter.taggers.attributes import word_attributes
 from ontofilter.taggers.plan import Family, Kind
 from ontofilter.taggers.rows import Rows
-from ontofilter.taggers.weights import LANES, Column, Weights, lanes, spread
+from ontofilter.taggers.weights import LANES, SIGNS, Column, Weights, spread
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import Vocabulary, Words
 
@@ -40,7 +40,7 @@ BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{"
 
 def tags_from(sums: Array, rows: Rows) -> Array:
     """Each token's class, from sums whose first columns are this tagger's."""
-    tags: Array = lanes(sums[:, :COLUMNS]).argmax(axis=1)[rows.of_token]
+    tags: Array = (sums[:, :COLUMNS] + SIGNS).view(np.uint16).argmax(axis=1)[rows.of_token]
     return tags
 
 

@@ -33,7 +33,7 @@ KINDS = {
     "orthographic": Kind(1, Family.SPELLING, 0.4),
     CHARACTERS: Kind(1, Family.SPELLING, 0.4),
 }
-USUAL_KINDS = {"gene": tuple(KINDS), "chemical": ("crf", "memm"), "disease": ("crf", "memm")}
+USUAL_KINDS = {"gene": tuple(KINDS), "disease": ("crf", "memm")}
 
 
 class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

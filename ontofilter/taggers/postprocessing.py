@@ -3,11 +3,11 @@
 import numpy as np
 
 from ontofilter.arrays import Array, bounds_of, expand, join, run_starts
-from ontofilter.taggers.spans import Found, SpanIndex
-from ontofilter.text.hashing import HASH, combine, find, hash_strings, index_keys
+from ontofilter.taggers.spans import Found, SpanIndex, best_of_namesakes
+from ontofilter.text.hashing import hash_strings
 from ontofilter.text.short_forms import Definitions
 from ontofilter.text.tokens import HYPHEN, Tokens
-from ontofilter.text.vocabulary import GREEK_NAMES, PUNCTUATION, Describe, Words, one_of, word_kind
+from ontofilter.text.vocabulary import GREEK_NAMES, PUNCTUATION, Describe, Words, one_of, spelled_form, word_kind
 
 SEPARATOR = one_of("/", "and", "or", ",", "(")
 OPENING, CLOSING = one_of("(", "[", "{"), one_of(")", "]", "}")
@@ -19,7 +19,7 @@ class PostProcessor:
     whether it finds their result at all plausible."""
 
     def __init__(self, tokens: Tokens, definitions: Definitions, lattice: Found) -> None:
-        self.tokens, self.definitions = tokens, definitions
+        self.tokens, self.definitions, self.lattice = tokens, definitions, lattice
         self._index, self._probability = SpanIndex(*lattice[:3]), np.append(lattice.confidence, 0)
 
     def __call__(self, found: Found) -> Found:
@@ -72,29 +72,13 @@ class PostProcessor:
     def repeat(self, found: Found) -> Found:
         """One sense per discourse: a name is one throughout its document, as are those that differ from it only in
         numbers, Greek letters or single letters."""
-        tokens, names = self.tokens, found.take(found.confidence >= CONVINCED)
-        first, last = self._lookalikes(names)
-        added = []
-        for form, least in ((_exact_form, PLAUSIBLE), (_family_form, PLAUSIBLE_KIN)):
-            keys = combine(tokens.keys(form, names.first, names.last), tokens.document[names.first])
-            order = np.lexsort((-names.confidence, names.type, keys))
-            order = order[run_starts(keys[order], names.type[order])]
-            hit, name = join(combine(tokens.keys(form, first, last), tokens.document[first]), keys[order])
-            again = names.take(order[name])._replace(first=first[hit], last=last[hit])
-            added.append(again.take(self._belief(again) >= least))
+        names, added = found.take(found.confidence >= CONVINCED), []
+        left_out = self.lattice.take(SpanIndex(*found[:3]).find(*self.lattice[:3]) < 0)
+        for form, least in ((spelled_form, PLAUSIBLE), (_family_form, PLAUSIBLE_KIN)):
+            others = left_out.take(left_out.confidence >= least)
+            best = best_of_namesakes(self.tokens, form, names, *others[:3])
+            added.append(others._replace(confidence=best).take(best > 0))
         return _preferring(found, Found.concatenate(added))
-
-    def _lookalikes(self, names: Found) -> tuple[Array, Array]:
-        """The spans that begin like a name of their document and are as long."""
-        tokens = self.tokens
-        openings = combine(tokens.vocabulary.column(_family_form)[:, HASH][tokens.word], tokens.document)
-        slots, number = index_keys(openings[names.first])
-        sizes = np.unique(number << 32 | (names.last - names.first))
-        opening = find(slots, openings)
-        first = np.flatnonzero(opening >= 0)
-        hit, size = join(opening[first], sizes >> 32)
-        first, last = first[hit], first[hit] + (sizes[size] & 0xFFFFFFFF)
-        return first[last < len(tokens)], last[last < len(tokens)]
 
     def _balanced(self, first: int, last: int, step: Array) -> list[tuple[int, int]]:
         tokens, surplus = self.tokens, step[first : last + 1].sum()
@@ -119,12 +103,9 @@ class PostProcessor:
 
 
 def _preferring(favoured: Found, others: Found) -> Found:
-    both = Found.concatenate([favoured, others])
-    return both.best_apart(np.concatenate([np.full(len(favoured.first), 2, np.float32), others.confidence]))
-
-
-def _exact_form(words: Words) -> Array:
-    return hash_strings(words.text)
+    """The favoured spans, and the best of the others where there is room."""
+    both = Found.concatenate([favoured, others.take(np.argsort(-others.confidence, kind="stable"))])
+    return both.best_apart(np.zeros(len(both.first), np.int8))
 
 
 def _family_form(words: Words) -> Array:

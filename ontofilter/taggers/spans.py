@@ -7,6 +7,8 @@ import numpy as np
 
 from ontofilter.arrays import Array, compiled
 from ontofilter.text.hashing import combine, find, index_keys
+from ontofilter.text.tokens import Tokens
+from ontofilter.text.vocabulary import Describe
 
 
 class Found(NamedTuple):
@@ -39,6 +41,19 @@ class SpanIndex:
     def find(self, first: Array, last: Array, type: Array) -> Array:
         """Each span's number, or -1."""
         return find(self._slots, combine(first << 32 | last, type))
+
+
+def best_of_namesakes(tokens: Tokens, form: Describe, known: Found, first: Array, last: Array, type: Array) -> Array:
+    """For each span, the highest confidence among the `known` of its document and type that have the same form."""
+
+    def names(first: Array, last: Array, type: Array) -> Array:
+        return combine(tokens.keys(form, first, last), tokens.document[first] << 16 | type)
+
+    slots, name = index_keys(names(*known[:3]))
+    best = np.zeros(len(name) + 1, np.float32)
+    np.maximum.at(best, name, known.confidence)
+    highest: Array = best[find(slots, names(first, last, type))]
+    return highest
 
 
 def apart(first: Array, last: Array, group: Array, merit: Array) -> Array:

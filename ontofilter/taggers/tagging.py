@@ -8,11 +8,10 @@ from ontofilter.arrays import Array, compiled
 from ontofilter.taggers.chain import FLOOR
 from ontofilter.taggers.plan import KINDS
 from ontofilter.taggers.postprocessing import PostProcessor
-from ontofilter.taggers.spans import Found, SpanIndex
+from ontofilter.taggers.spans import Found, SpanIndex, best_of_namesakes
 from ontofilter.text.short_forms import Definitions
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import spelled_form
-from ontofilter.text.hashing import combine, find, index_keys
 
 WORTH_A_LOOK = 0.03  # mean probability
 OPENS, CLOSES, COVERS, BEST, SECOND = range(5)
@@ -97,23 +96,11 @@ class Tagging:
             self._count[row] / voters,
             confidence,
             np.log((confidence + FLOOR / 2) / (1 + FLOOR - confidence)),
-            self._in_document(first, last, type),
+            best_of_namesakes(self.tokens, spelled_form, self._pool, first, last, type),
         )
         by_token = np.zeros((len(self.tokens) + 1, len(self.types), SECOND + 1), np.float32)
         _surroundings(values[-len(AROUND) :], by_token, *self._pool, first, last, type, confidence)
         return values.T
-
-    def _in_document(self, first: Array, last: Array, type: Array) -> Array:
-        """The highest confidence that the same words get anywhere in their document."""
-
-        def names(first: Array, last: Array, type: Array) -> Array:
-            return combine(self.tokens.keys(spelled_form, first, last), self.tokens.document[first] << 16 | type)
-
-        slots, name = index_keys(names(*self._pool[:3]))
-        best = np.zeros(len(name) + 1, np.float32)
-        np.maximum.at(best, name, self._pool.confidence)
-        highest: Array = best[find(slots, names(first, last, type))]
-        return highest
 
 
 def _in_order(found: Found) -> Found:
@@ -154,5 +141,10 @@ def _surroundings(
                     other = max(other, by_token[token, another, COVERS])
         opening, closing = by_token[first[span], own], by_token[last[span], own]
         runs_left, runs_right = opening[COVERS] - opening[OPENS], closing[COVERS] - closing[CLOSES]
-        values[0, span], values[1, span], values[2, span], values[3, span] = opening[OPENS], closing[CLOSES], least, most
+        values[0, span], values[1, span], values[2, span], values[3, span] = (
+            opening[OPENS],
+            closing[CLOSES],
+            least,
+            most,
+        )
         values[4, span], values[5, span], values[6, span], values[7, span] = runs_left, runs_right, rival, other

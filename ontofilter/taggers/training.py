@@ -9,8 +9,8 @@ import numpy as np
 
 from ontofilter.arrays import Array
 from ontofilter.corpora.example import Example
-from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.candidates import Candidates
+from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.lookup import Lookup
 from ontofilter.lexicon.phrases import DERIVED
 from ontofilter.resources import PACKAGE

@@ -15,6 +15,7 @@ from ontofilter.text.hashing import find, index_keys
 
 LANES, WINDOW = 4, 2 * REACH + 1
 UNIT = 1 / 32  # so a sum may reach ±1024
+ROWS_AT_ONCE = 1024  # turned within the processor's cache
 SIGNS = np.uint64(0x8000_8000_8000_8000)
 
 
@@ -24,6 +25,10 @@ class Column(NamedTuple):
     key: Array
     offset: Array
     values: Array
+
+    @classmethod
+    def at(cls, offset: int, key: Array, values: Array) -> "Column":
+        return cls(key, np.full(len(key), offset), values)
 
     def above(self, least: float) -> "Column":
         kept = np.abs(self.values).max(axis=1) >= least
@@ -82,9 +87,11 @@ def spread(of_words: Array, word: Array, rows: Rows) -> Array:
 
 
 def lanes(sums: Array) -> Array:
-    """The scores in rows of sums, as multiples of UNIT: four for each column."""
-    scores: Array = ((sums + SIGNS) ^ SIGNS).view(np.int16)
-    return scores
+    """The scores as multiples of UNIT, by column, row and lane."""
+    by_column = np.empty(sums.shape[::-1], np.uint64)
+    for begin in range(0, len(sums), ROWS_AT_ONCE):
+        by_column[:, begin : begin + ROWS_AT_ONCE] = ((sums[begin : begin + ROWS_AT_ONCE] + SIGNS) ^ SIGNS).T
+    return by_column.view(np.int16).reshape(*by_column.shape, LANES)
 
 
 @compiled
