@@ -17,7 +17,9 @@ import click
     help="A folder of corpora, or a clone of the one corpus.",
 )
 @click.option("--dev", is_flag=True, help="Score a fifth of the training part in place of the test set, for tuning.")
-@click.option("--predictions", type=click.Path(path_type=Path), help="Write the filter's mentions here.")
+@click.option(
+    "--predictions", type=click.Path(dir_okay=False, path_type=Path), help="Write the filter's mentions here."
+)
 @click.option("--quick", is_flag=True, help="Score only the full filter, and skip the papers' experiments.")
 @click.option("--ablations", is_flag=True, help="Add the CRF without each of its sources of evidence.")
 @click.option("--cross-validate", is_flag=True, help="Score the taggers by 5x2 cross-validation on the training part.")

@@ -11,7 +11,7 @@ import click
 @click.argument("predicted", type=click.Path(path_type=Path, allow_dash=True), default="-")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write the scores here: .md or .json.")
 @click.option("--to", "format", type=click.Choice(["markdown", "json"], case_sensitive=False), help="Their format.")
-@click.option("--types", metavar="A,B", default="", help="Score only these types.")
+@click.option("--types", multiple=True, metavar="gene,disease", help="Score only these types.")
 @click.option("--errors", type=click.Path(path_type=Path), help="List the errors in context here: .tsv, .csv or -.")
 @click.option("--curves", type=click.Path(path_type=Path), help="Draw precision-recall curves in this SVG file.")
 @click.option(
@@ -34,7 +34,7 @@ def command(
     predicted: Path,
     output: Path | None,
     format: str | None,
-    types: str,
+    types: tuple[str, ...],
     errors: Path | None,
     curves: Path | None,
     bootstrap: int,
@@ -64,7 +64,7 @@ def command(
         raise click.BadParameter("errors are listed in a .tsv or .csv file", param_hint="--errors")
     if output and not format and output.suffix.lower() not in ("", ".md", ".json", ".txt"):
         raise click.BadParameter("scores are written to a .md or .json file", param_hint="--output")
-    comparison = Comparison(gold, predicted, list(filter(None, types.split(","))), dictionaries)
+    comparison = Comparison(gold, predicted, list(filter(None, ",".join(types).split(","))), dictionaries)
     if curves:
         write(comparison.svg(), curves)
     if errors:

@@ -86,11 +86,16 @@ def official_table(corpus: Craft, examples: Sequence[Example], predicted: Sequen
     rows: list[list[Cell]] = []
     for ontology, type in ONTOLOGIES.items():
         if type in linked and (file := corpus.ontology_file(ontology)):
-            slots = official(examples, predicted, type, Hierarchy(file))
+            hierarchy = Hierarchy(file)
+            slots = official(examples, predicted, type, hierarchy)
+            dropped = sum(m.type == type and m.id not in hierarchy.parents for d in predicted for m in d.mentions)
             precision, recall = share(slots.matched, slots.predicted), share(slots.matched, slots.gold)
-            rows.append([ontology, slots.gold, precision, recall, slots.f1, slots.slot_error_rate])
-    note = "Only the ontologies whose files are in the CRAFT folder."
-    return Table(title, ["ontology", "gold", *FIGURES, "slot error rate"], rows, note)
+            rows.append([ontology, slots.gold, precision, recall, slots.f1, slots.slot_error_rate, dropped])
+    note = (
+        "Only the ontologies whose files are in the CRAFT folder. "
+        "A prediction is dropped if that file lacks its identifier, as it does those of later releases."
+    )
+    return Table(title, ["ontology", "gold", *FIGURES, "slot error rate", "dropped"], rows, note)
 
 
 def _annotations(document: Document, type: str, hierarchy: Hierarchy) -> list[Annotation]:

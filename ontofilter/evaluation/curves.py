@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -48,8 +49,11 @@ def draw(panels: Mapping[str, Mapping[str, Curve]]) -> str:
     """A panel for each title, one above the other."""
     row = max(SIDE, LINE * (1 + max(map(len, panels.values())))) + 2 * MARGIN
     width, height = MARGIN + SIDE + LEGEND, row * len(panels)
+    types = sorted({type for own in panels.values() for type in own} - {ALL})
+    pens = dict(zip(types, cycle((colour, dashes) for dashes in DASHES for colour in COLOURS)))
+    pens[ALL] = "black", "none"
     groups = [
-        f'<g transform="translate({MARGIN} {MARGIN + row * number})">\n{_panel(title, own)}\n</g>\n'
+        f'<g transform="translate({MARGIN} {MARGIN + row * number})">\n{_panel(title, own, pens)}\n</g>\n'
         for number, (title, own) in enumerate(panels.items())
     ]
     return (
@@ -59,7 +63,7 @@ def draw(panels: Mapping[str, Mapping[str, Curve]]) -> str:
     )
 
 
-def _panel(title: str, curves: Mapping[str, Curve]) -> str:
+def _panel(title: str, curves: Mapping[str, Curve], pens: Mapping[str, tuple[str, str]]) -> str:
     shapes = [f'<text y="-20" font-size="16" font-weight="bold">{title}</text>']
     for tick in np.linspace(0, 1, 6):
         x, y = _position(tick, tick)
@@ -70,8 +74,7 @@ def _panel(title: str, curves: Mapping[str, Curve]) -> str:
     shapes.append(f'<text transform="translate(-38 {SIDE / 2}) rotate(-90)" text-anchor="middle">precision</text>')
     shapes.append(f'<text x="{SIDE + 24}" y="4" fill="#555">● the best F1, and its threshold</text>')
     for number, (type, curve) in enumerate(curves.items()):
-        colour = "black" if type == ALL else COLOURS[number % len(COLOURS)]
-        dashes = "none" if type == ALL else DASHES[number // len(COLOURS) % len(DASHES)]
+        colour, dashes = pens[type]
         style = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"'
         shown = np.unique(np.linspace(0, len(curve.recall) - 1, MOST_POINTS).astype(int))
         points = " ".join(f"{x},{y}" for x, y in map(_position, curve.recall[shown], curve.precision[shown]))

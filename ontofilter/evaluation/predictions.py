@@ -27,7 +27,7 @@ def read_predictions(path: Path, gold: Mapping[str, Document]) -> tuple[list[Doc
         return _from_rows(str(path), _parquet_rows(path), gold), False
     if path.is_file() and not path.name.lower().endswith((".zip", ".tar", ".tgz", ".tar.gz")):
         with open_source(path) as source:
-            if source.suffix in TABLE_SUFFIXES:
+            if source.head and source.suffix in TABLE_SUFFIXES:
                 return _from_rows(source.name, _table_rows(source), gold), False
             is_official = bc2gm.MENTION.match(source.head[:1000].decode(errors="replace").strip())
         if is_official:
@@ -61,7 +61,7 @@ def _from_rows(name: str, rows: Iterable[tuple[int, list[str]]], gold: Mapping[s
             documents[id] = Document(id, gold[id].text if id in gold else "", [], [])
         document, place = documents[id], f"row {number}"
         try:
-            mention = document.mention_at([(int(start), int(end))], type, concept)
+            mention = document.mention_at([(int(start.removesuffix(".0")), int(end.removesuffix(".0")))], type, concept)
             mention.score = float(score.replace(",", ".")) if score else None
         except ValueError as error:
             raise InputError(name, "start, end and score must be numbers", place) from error

@@ -61,6 +61,14 @@ def test_gold_without_annotations_and_a_missing_corpus_are_named(tmp_path):
         read_part(tmp_path, "bc2gm", "train")
 
 
+def test_a_folder_and_the_list_of_its_files_are_the_same_corpus(tmp_path):
+    for name, annotation in {"a": "T1\tGene 0 3\tTNF\n", "b": "T1\tAssay 4 9\tELISA\n", "c": ""}.items():
+        write(tmp_path / f"{name}.txt", "TNF ELISA")
+        write(tmp_path / f"{name}.ann", annotation)
+    assert read_gold(sorted(tmp_path.iterdir())) == read_gold([tmp_path])
+    assert [example.types for example in read_gold([tmp_path])] == [{"gene", "Assay"}] * 3
+
+
 def test_craft_reads_both_knowtator_schemas(tmp_path):
     write(tmp_path / "articles/txt/5.txt", "Rod and cone cells in gout")
     write(
