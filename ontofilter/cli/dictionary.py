@@ -1,12 +1,14 @@
 """`ontofilter dictionary`: build, describe, search and export dictionaries."""
 
 import json
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ontofilter.cli import console
 from ontofilter.errors import UsageError
 
 dictionary_argument = click.argument("dictionary", required=False)
@@ -62,7 +64,8 @@ def build(
     roots = [id.strip() for ids in under for id in ids.split(",")]
     description = build_dictionary(sources, output, under=roots, type=type_, data=data, mirror=mirror)
     Lexicon.open([str(output.absolute())])  # now, so that the first use is quick
-    click.echo("\n".join(_describe(str(output), description, skipped=True)), err=True)
+    for line in _describe(str(output), description, skipped=True):
+        console.say(line)
 
 
 @command.command()
@@ -125,7 +128,7 @@ def lookup(words: tuple[str, ...], dictionaries: tuple[str, ...], terms: tuple[s
         click.echo(f"No concept has the name or identifier {name!r}.", err=True)
         return
     table = [("id", "type", "name", "matched", "scope", "source", "xrefs"), *rows.values()]
-    terminal = click.get_text_stream("stdout").isatty()
+    terminal = sys.stdout.isatty()
     widths = [max(len(cell or "") + 1 for cell in column) * terminal for column in zip(*table, strict=True)]
     for row in table:
         cells = ((cell or "").ljust(width) for cell, width in zip(row, widths, strict=True))
@@ -153,7 +156,7 @@ def export(
     folders = [dictionary_folder(name) for name in _chosen(dictionary, dictionaries)]
     wanted = [type.strip() for type in types.split(",")] if types else []
     count = export_terms(folders, None if output == Path("-") else output, wanted, header)
-    click.echo(f"Wrote {count:,} names.", err=True)
+    console.say(f"Wrote {count:,} names.")
 
 
 def _chosen(argument: str | None, options: tuple[str, ...]) -> list[str]:

@@ -53,14 +53,17 @@ def build_dictionary(
         manifest["sources"] = [origin.description() for origin in origins]
         manifest["skipped"] = dict((+whole.skipped).most_common())
 
-    effort = QUICK if paths else SMALL
-    return name_table.write_name_table(folder, track(concepts(), "Writing concepts"), manifest, effort)
+    remaining = concepts()
+    first = next(remaining)  # all is read by now, each source with its own progress bar
+    tracked = track(chain([first], remaining), "Writing concepts")
+    return name_table.write_name_table(folder, tracked, manifest, QUICK if paths else SMALL)
 
 
 def _resolve(sources: Sequence[str], folder: Path) -> tuple[dict[str, Recipe], list[Path]]:
     """A recipe's name means the recipe, unless a file has it. A folder of that name is written `./name`."""
     book = load_recipes()
-    recipes, paths = {}, []
+    recipes: dict[str, Recipe] = {}
+    paths = []
     for source in dict.fromkeys(sources):
         path = Path(source)
         if source in ("default", *book.recipes) and not path.is_file():

@@ -30,7 +30,9 @@ def export_terms(folders: Sequence[Path], path: Path | None, types: Collection[s
         stream: Any = sys.stdout.buffer
         if path:
             draft = stack.enter_context(atomic(path)) if path.is_file() or not path.exists() else path  # or a pipe
-            stream = stack.enter_context(gzip.open(draft, "wb", 6) if path.suffix == ".gz" else draft.open("wb"))
+            stream = stack.enter_context(draft.open("wb"))
+            if path.suffix == ".gz":
+                stream = stack.enter_context(gzip.open(stream, "wb", 6))
         stream.write(HEADER.encode() * header)
         for line in _lines(each for each in track(concepts, "Exporting concepts") if not types or each.type in types):
             stream.write(line.encode())

@@ -27,8 +27,9 @@ def read_records(path: StrPath, report: Report, hierarchy: bool = False) -> Iter
         named |= not source.member and reader in COMPANIONS
         if reader is None or (reader is taxonomy.read_nodes and not hierarchy):
             continue
+        stem = source.stem
         for record in reader(source, report):
-            record.source = source.stem
+            record.source = stem
             named = named or bool(record.name or record.synonyms)
             yield record
     if not named:

@@ -22,8 +22,9 @@ SIGNATURES: tuple[tuple[bytes, Reader], ...] = (
     (rb"\A\s*C\w\d{6}\|T\d{3}\|[AB]", umls.read_types),
     (rb"^#(?:Format: )?tax_id\sGeneID\sSymbol\sLocusTag|\A\s*\d+\t\d+(?:\t[^\t\n]+){12}", genes.read_gene_info),
     (rb'(?i)\A\s*"?hgnc[_ ]id\W+(?:approved )?symbol\W+(?:approved )?name\b', genes.read_hgnc),
+    (rb"\A\s*(?:CUI-less|C\d{7})(?:\t[^\t\n]*){5}$", table.read_oger),
     (rb"\AMGI Accession ID\t.*Marker Symbol", genes.read_mgi),
-    (rb"\A.*,FPLX,\w+,,,,\r?$", genes.read_famplex),
+    (rb"^.*,FPLX,\w+,,,,\r?$", genes.read_famplex),
 )
 BY_NAME: dict[str, Reader] = {"nodes.dmp": taxonomy.read_nodes, "merged.dmp": taxonomy.read_merged}
 COMPANIONS = (*BY_NAME.values(), umls.read_types)  # they add to the names of another file

@@ -24,6 +24,7 @@ from ontofilter.lexicon.sources.report import Report
 LETTER = re.compile(r"[^\W\d_]")
 LONGEST_NAME = 1000  # characters
 CHUNK = 100_000
+PREFERRED = Scope.PREFERRED  # looking up a member of an enum is slow
 
 
 def gather(records: Iterable[Concept], report: Report, under: Collection[str] = ()) -> Iterator[Concept]:
@@ -77,7 +78,7 @@ def absorb(concept: Concept, other: Concept) -> None:
 def tidy(concept: Concept, report: Report) -> bool:
     """Leave each usable name once, with its best scope, and each link once. False if there is no name."""
     scopes: dict[str, Scope] = {}
-    for written, scope in [(concept.name, Scope.PREFERRED), *concept.synonyms]:
+    for written, scope in [(concept.name, PREFERRED), *concept.synonyms]:
         if not (name := " ".join(written.split())):
             continue
         if not LETTER.search(name):
@@ -88,7 +89,8 @@ def tidy(concept: Concept, report: Report) -> bool:
             scopes[name] = scope
     if not scopes:
         return False
-    concept.name = min(scopes, key=scopes.__getitem__)
+    if scopes.get(concept.name) is not PREFERRED:
+        concept.name = min(scopes, key=scopes.__getitem__)
     del scopes[concept.name]
     concept.synonyms = list(scopes.items())
     for links in (concept.xrefs, concept.retired_ids, concept.parents):

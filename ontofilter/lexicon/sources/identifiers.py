@@ -31,6 +31,8 @@ OBO_IRI = re.compile(r"https?://.*[/#]([A-Za-z][A-Za-z0-9]*(?:_[A-Z][a-z]+)?)_(\
 
 def curie(id: str) -> str:
     """`GO:0005634` for its IRI, and one spelling of the prefixes that have several. Anything else stays."""
+    if id[:1] not in "hCMmOo":  # most identifiers
+        return id
     if id.startswith("http") and (parts := OBO_IRI.fullmatch(id)):
         id = f"CVCL_{parts[2]}" if parts[1] == "CVCL" else f"{parts[1]}:{parts[2]}"
     if id.startswith("CVCL_"):

@@ -1,10 +1,12 @@
 """OBO Graphs JSON."""
 
+import re
 from collections.abc import Iterator
+from typing import Any
 
 import msgspec
 
-from ontofilter.errors import InputError
+from ontofilter.formats.json_stream import JsonStream
 from ontofilter.formats.sources import Source
 from ontofilter.lexicon.concept import Concept
 from ontofilter.lexicon.sources.identifiers import curie
@@ -38,36 +40,36 @@ class _Edge(msgspec.Struct, gc=False):
     obj: str = ""
 
 
-class _Graph(msgspec.Struct):
-    nodes: list[msgspec.Raw] = []
-    edges: list[_Edge] = []
-    meta: _Meta | None = None
-
-
-class _Document(_Graph):
-    graphs: list[_Graph] = []
+class _Graphs(JsonStream):
+    def parts(self, depth: int = 0) -> Iterator[tuple[str, Any]]:
+        """Each node, edge and other member of each graph, with its key."""
+        if self._peek() != "{" or depth > 1:
+            raise self._error("Expecting a graph")
+        for _ in self._members("}"):
+            key = str(self._value())
+            self._expect(":")
+            if self._peek() != "[":
+                yield key, self._value()
+                continue
+            for _ in self._members("]"):
+                yield from self.parts(depth + 1) if key == "graphs" else [(key, self._value())]
 
 
 def read(source: Source, report: Report) -> Iterator[Concept]:
-    try:
-        data = source.stream.read()
-        document = msgspec.json.decode(data, type=_Document)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise InputError(source.name, f"broken or truncated OBO Graphs JSON ({error})") from error
-    classes = "CLASS" if b'"CLASS"' in data else None  # the type is optional
-    for graph in document.graphs or [document]:
-        report.version = report.version or (graph.meta and graph.meta.version) or ""
-        for number, raw in enumerate(graph.nodes, 1):
-            try:
-                node = msgspec.json.decode(raw, type=_Node)
-            except (msgspec.DecodeError, UnicodeError):
-                report.fault(source.name, f"node {number}", "is not an OBO Graphs node")
-                continue
-            if node.type == classes and (concept := term(node.id, _properties(node), report)):
-                yield concept
-        for edge in graph.edges:
-            if local_name(edge.pred) in ("is_a", "subClassOf"):
+    untyped = "CLASS" if not re.search(rb'"(?:CLASS|PROPERTY)"', source.head) else None  # the type is optional
+    stream = _Graphs(source)
+    for key, part in stream.parts():
+        try:
+            if key == "nodes":
+                node = msgspec.json.decode(msgspec.json.encode(part), type=_Node)  # refuses lone surrogates too
+                if (node.type or untyped) == "CLASS" and (concept := term(node.id, _properties(node), report)):
+                    yield concept
+            elif key == "edges" and local_name((edge := msgspec.convert(part, _Edge)).pred) in ("is_a", "subClassOf"):
                 yield Concept(curie(edge.sub), "", "", "", parents=[curie(edge.obj)])
+            elif key == "meta" and part:
+                report.version = report.version or msgspec.convert(part, _Meta).version or ""
+        except (msgspec.ValidationError, UnicodeError):
+            report.fault(source.name, f"character {stream.consumed}", f"is not a valid part of a graph's {key}")
 
 
 def _properties(node: _Node) -> Iterator[tuple[str, str]]:

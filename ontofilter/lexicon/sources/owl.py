@@ -41,7 +41,7 @@ def _iri(element: Element) -> str:
     if local := element.get(f"{RDF}ID"):
         iri = f"#{local}"
     if iri.startswith("#") and "://" in (element.base or ""):
-        return urldefrag(element.base).url + iri
+        return urldefrag(str(element.base)).url + iri
     return iri
 
 

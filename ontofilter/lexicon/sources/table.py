@@ -1,8 +1,9 @@
 """Term tables: a lab's own list, Bio Term Hub's and OGER's TSV, and CTD's vocabularies."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 
 from ontofilter.errors import InputError
@@ -10,7 +11,7 @@ from ontofilter.formats.cells import unguard
 from ontofilter.formats.rows import Row, read_table
 from ontofilter.formats.sources import Source
 from ontofilter.lexicon.concept import Concept, Scope
-from ontofilter.lexicon.sources.columns import ALIASES, NAME_FIELDS, Layout, guess_layout, layout_of
+from ontofilter.lexicon.sources.columns import ALIASES, LOCANT, NAME_FIELDS, OGER, Layout, guess_layout, layout_of
 from ontofilter.lexicon.sources.gather import absorb
 from ontofilter.lexicon.sources.identifiers import curie, known_type
 from ontofilter.lexicon.sources.report import Report
@@ -22,6 +23,7 @@ DATE = rf"\d\d?(?:[-/]|\. ?){MONTH}(?:-\d{{2,4}})?|{MONTH}-(?:0\d|[2-9]\d)|\d+[-
 ERROR_VALUE = r"#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!)"
 NUMBER = re.compile(r"[-+]?\d[\d.,]*(?:[Ee][-+]\d+)?")
 NOT_A_NAME = re.compile("|".join((DATE, ERROR_VALUE, NUMBER.pattern)))
+SUSPECT = re.compile(rf"[-+#'\d]|{MONTH}-")  # how those, and guarded cells, begin
 OBSOLETE = {"obsolete", "deprecated", "withdrawn"}
 # Bio Term Hub leaves the prefix off these resources' identifiers.
 RESOURCE_PREFIXES = {
@@ -36,36 +38,36 @@ RESOURCE_PREFIXES = {
 
 def read(source: Source, report: Report) -> Iterator[Concept]:
     table = read_table(source, ALIASES, NAME_FIELDS)
-    rows = (row for row in table.rows if not _is_comment(row))
+    header, rows = table.header, (row for row in table.rows if row.cells[0][:1] != "#" or not _is_comment(row))
     sample = list(islice(rows, SAMPLE))
+    if header and any(re.fullmatch(r"\w+:\d+", cell) for cell in header.cells):  # a term such as "label"
+        sample, header = [header, *sample], None
     if not sample:
-        return
-    if table.header:
-        layout = layout_of(table.header, table.columns, sample)
-    elif guessed := guess_layout(sample):
+        return iter(())
+    commas = not source.is_workbook and not re.search(rb"[\t;|]", source.head)
+    if header:
+        layout = layout_of(header, table.columns, sample)
+    elif guessed := guess_layout(sample, commas and source.suffix != ".csv"):
         layout, sample = guessed
     else:
         raise InputError(source.name, "cannot tell which column holds the names; add a header row such as id,name,type")
-    reader, concept = _Rows(source.name, layout, report), None
-    for row in chain(sample, rows):
-        if table.header and row.cells == table.header.cells:
-            continue  # of a second file, appended to the first
-        if not (record := reader.record(row)):
-            continue
-        # A name a row is common, and joining neighbours here is far quicker than later.
-        if concept and (concept.id, concept.type) == (record.id, record.type) and "id" in layout.columns:
-            absorb(concept, record)
-        else:
-            if concept:
-                yield concept
-            concept = record
-    if concept:
-        yield concept
+    body = (row for row in chain(sample, rows) if not header or row.cells != header.cells)  # files may be appended
+    return _Rows(source.name, layout, report).concepts(body)
+
+
+def read_oger(source: Source, report: Report) -> Iterator[Concept]:
+    """The six columns without a header. Nothing is quoted."""
+    rows = (Row(number, line.rstrip("\r\n").split("\t")) for number, line in enumerate(source.lines(), 1))
+    return _Rows(source.name, OGER, report).concepts(rows)
 
 
 def _is_comment(row: Row) -> bool:
     """`# Made in May`, but not the cell line `#15310-LN`."""
     return row.cells[0][:2] in ("#", "# ", "##") and (row.cells[0] != "#" or not any(row.cells[1:]))
+
+
+def _rejoined(cells: list[str]) -> str:
+    return cells[0] + "".join(("," if LOCANT.match(cell) else ", ") + cell for cell in cells[1:] if cell)
 
 
 @dataclass
@@ -74,38 +76,56 @@ class _Rows:
     layout: Layout
     report: Report
 
-    def record(self, row: Row) -> Concept | None:
-        cells = {field: row.cell(position) for field, position in self.layout.columns.items()}
-        if cells.get("status", "").lower() in OBSOLETE or cells.get("obsolete", "").lower() in ("true", "yes", "1"):
-            self.report.skipped["is obsolete"] += 1
-            return None
-        if self.layout.whole_rows and len(row.cells) > 1:
-            row = row._replace(cells=[", ".join(filter(None, row.cells))])
-        names = [(unguard(row.cell(at)), scope) for at, scope in self.layout.names if row.cell(at)]
-        if not names and not any(row.cell(at) for at in self.layout.synonyms):
-            if cells.get("id"):
-                self.report.fault(self.file, f"row {row.number}", "has no name")
-            return None
-        names += [(name, Scope.EXACT) for at in self.layout.synonyms for name in self._several(row.cell(at))]
-        names = [(name, scope) for name, scope in names if self._is_name(name, row)]
-        if not names:
-            return None
-        name, type = names[0][0], cells.get("type", "")
-        id = self._id(unguard(cells.get("id", "")), cells.get("resource", "")) or " ".join(name.split())
-        concept = Concept(id, name, known_type(type) or type or self.layout.type, "", names[1:])
-        if "scope" in cells and (scope := Scope.__members__.get(cells["scope"].upper())):
-            concept.name, concept.synonyms = "", [(name, scope), *names[1:]]
-        if parents := cells.get("parents"):  # "organ [UBERON:0000062]" or the identifier alone
-            concept.parents = [curie(parent.rpartition("[")[2].rstrip("]")) for parent in self._several(parents)]
-        if xrefs := cells.get("xrefs"):
-            concept.xrefs = [curie(xref) for xref in self._several(xrefs) if re.fullmatch(r"[\w.]+:[^\s/]+", xref)]
-        return concept
+    def concepts(self, rows: Iterable[Row]) -> Iterator[Concept]:
+        """This loop runs for each of millions of rows, so what few tables have is left to other methods."""
+        layout, concept = self.layout, None
+        id_at, type_at = layout.columns.get("id"), layout.columns.get("type")
+        more = {field: at for field, at in layout.columns.items() if field not in ("id", "type")}
+        width = 1 + max([*layout.columns.values(), *layout.names, *layout.synonyms])
+        for row in rows:
+            cells = [_rejoined(row.cells)] if layout.whole_rows else row.cells
+            if len(cells) < width:
+                cells += [""] * (width - len(cells))
+            names = [cells[at] for at in layout.names if cells[at]]
+            for at in layout.synonyms:
+                names += self._several(cells[at])
+            id = "" if id_at is None else cells[id_at]
+            if not names:
+                if id:
+                    self.report.fault(self.file, f"row {row.number}", "has no name")
+                continue
+            if any(map(SUSPECT.match, names)):
+                names = [unguard(name) for name in names if self._is_name(name, row)]
+                if not names:
+                    continue
+            type = _type("" if type_at is None else cells[type_at]) or layout.type
+            id = curie(layout.prefix + unguard(id)) if id else " ".join(names[0].split())
+            record = Concept(id, names[0], type, "", [(name, Scope.EXACT) for name in names[1:]])
+            if more and not self._complete(record, {field: cells[at] for field, at in more.items()}):
+                continue
+            if concept and concept.id == record.id != record.name:  # far quicker now than in `gather`
+                absorb(concept, record)
+            else:
+                if concept:
+                    yield concept
+                concept = record
+        if concept:
+            yield concept
 
-    def _id(self, id: str, resource: str) -> str:
-        if resource and id and ":" not in id:
-            key = re.sub(r" (?:desc|supp)\b.*", "", resource.lower())
-            id = f"{RESOURCE_PREFIXES[key]}:{id}" if key in RESOURCE_PREFIXES else id
-        return curie(id)
+    def _complete(self, record: Concept, cells: dict[str, str]) -> bool:
+        """Add what the other columns say. False for an obsolete term."""
+        if cells.get("status", "").lower() in OBSOLETE or cells.get("obsolete", "").lower() in ("true", "yes", "1"):
+            self.report.skipped["is obsolete"] += 1 + len(record.synonyms)
+            return False
+        if "resource" in cells and ":" not in record.id and record.id != record.name:
+            record.id = _prefix(cells["resource"]) + record.id
+        if "scope" in cells and (scope := Scope.__members__.get(cells["scope"].upper())):
+            record.name, record.synonyms = "", [(record.name, scope), *record.synonyms]
+        if parents := cells.get("parents"):  # "organ [UBERON:0000062]" or the identifier alone
+            record.parents = [curie(parent.rpartition("[")[2].rstrip("]")) for parent in self._several(parents)]
+        if xrefs := cells.get("xrefs"):
+            record.xrefs = [curie(xref) for xref in self._several(xrefs) if re.fullmatch(r"[\w.]+:[^\s/]+", xref)]
+        return True
 
     def _several(self, cell: str) -> list[str]:
         return [part for part in map(str.strip, self.layout.separator.split(unguard(cell))) if part]
@@ -117,3 +137,14 @@ class _Rows:
         detail = f" ({name}: if a spreadsheet converted it, format the column as text and type it again)"
         self.report.fault(self.file, f"row {row.number}", f"is {kind}, not a name", detail)
         return False
+
+
+@lru_cache(maxsize=1024)
+def _type(label: str) -> str:
+    return known_type(label) or " ".join(label.split())
+
+
+@lru_cache(maxsize=1024)
+def _prefix(resource: str) -> str:
+    key = re.sub(r" (?:desc|supp)\b.*", "", resource.lower())
+    return f"{RESOURCE_PREFIXES[key]}:" if key in RESOURCE_PREFIXES else ""
