@@ -103,9 +103,7 @@ def tiny(tmp_path_factory):
     named = [(type, *pair) for type, own in NAMES.items() if type != "molecular_process" for pair in own.items()]
     named += [(type, f"X:{name}", name) for type, name in DECOYS.items()]
     write_name_table(folder / "dictionary", [Concept(id, name, type, "tiny") for type, id, name in named], {})
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ONTOFILTER_CACHE", str(folder / "cache"))
-        yield folder
+    return folder
 
 
 def run(name, folder, data=None, protocol=(), **options):
