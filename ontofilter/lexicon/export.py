@@ -42,7 +42,7 @@ def export_terms(folders: Sequence[Path], path: Path | None, types: Collection[s
 
 
 def _lines(concepts: Iterable[Concept]) -> Iterator[str]:
-    """A line for each name. The format has no quoting."""
+    """A line for each name. The format has no quoting, and a backslash escapes."""
     for concept in concepts:
         source, id, preferred, type = map(_cell, (concept.source, concept.id, concept.name, concept.type))
         cui = id.removeprefix("UMLS:") if id.startswith("UMLS:") else "CUI-less"
@@ -51,4 +51,4 @@ def _lines(concepts: Iterable[Concept]) -> Iterator[str]:
 
 
 def _cell(text: str) -> str:
-    return guard(" ".join(text.split()), values=False)
+    return guard(" ".join(text.split()), values=False).replace("\\", "\\\\")

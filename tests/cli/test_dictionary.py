@@ -8,7 +8,9 @@ from ontofilter.cli.dictionary import command
 from ontofilter.errors import InputError, UsageError
 from ontofilter.lexicon.lexicon import Lexicon
 
-TERMS = "id,name,type,synonyms,status\nL:1,TNF-alpha,gene,cachectin|=odd,\nL:2,gout,disease,,\nL:3,old,gene,,obsolete\n"
+TERMS = (
+    "id,name,type,synonyms,status\nL:1,TNF-alpha,gene,cachectin|=odd\\,\nL:2,gout,disease,,\nL:3,old,gene,,obsolete\n"
+)
 
 
 def run(*arguments):

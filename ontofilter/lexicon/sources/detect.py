@@ -35,6 +35,7 @@ REFUSED = (
     (rb'\A\s*(?:\[\s*)?\{\s*["}]|\A\s*\[\s*"', "is JSON, but not OBO Graphs"),
     (rb"^(?:@prefix |PREFIX \w*: |Prefix[(:])", "is OWL in a syntax other than RDF/XML; save it as RDF/XML or OBO"),
     (rb"\A%PDF", "is a PDF file, not a terminology"),
+    (rb"\A\s*(?:PMID- \d|\d+\|t\|)", "holds documents, not a terminology"),
     (rb"\A\d+\t\|", "is a part of the taxonomy dump that holds no names"),
 )
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".ods"}

@@ -94,6 +94,8 @@ class _Rows:
                 if id:
                     self.report.fault(self.file, f"row {row.number}", "has no name")
                 continue
+            if "resource" in more:  # OGER's format
+                id, *names = (cell.replace("\\\\", "\\") for cell in (id, *names))
             if any(map(SUSPECT.match, names)):
                 names = [unguard(name) for name in names if self._is_name(name, row)]
                 if not names:

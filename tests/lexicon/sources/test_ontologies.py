@@ -139,6 +139,7 @@ def test_a_bad_stanza_is_reported_and_the_rest_is_read(read):
         ("<html>moved</html>", "is a web page"),
         ('<?xml version="1.0"?><PubmedArticleSet/>', "neither MeSH nor OWL"),
         ("@prefix owl: <x> .", "save it as RDF/XML"),
+        ("PMID- 1\nTI  - Gout.", "holds documents"),
         ('{"a": 1}', "not OBO Graphs"),
         (OWL[:-40], "truncated XML"),
         (GRAPH[:-40], "truncated JSON"),
