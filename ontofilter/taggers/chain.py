@@ -54,10 +54,7 @@ class Chain:
         if self.kind.backward:
             scores, token = scores.view(np.uint64)[::-1].copy().view(np.int16), token[::-1].copy()
         if self.kind.local:
-            ahead = np.append(scores[1:, END - 1] * (token[1:] >= 0), np.int16(0))
-            scores[:, BEGIN - 1] += ahead
-            scores[:, INSIDE - 1] += ahead
-            scores[:, END - 1] = 0
+            scores = look_ahead(scores, token)
         possible = _possible(scores, token, self._gains, self.kind.local)
         needed = possible.copy()
         for distance in range(1, self.kind.order + 1):  # the steps that lead back to state 0
@@ -92,6 +89,16 @@ class Chain:
     def _local_gains(self) -> Array:
         go_on = self._path(BEGIN, INSIDE) - self._path(BEGIN, END)
         return np.array([self._path(BEGIN), go_on, 0, self._path(SINGLE)])
+
+
+def look_ahead(scores: Array, token: Array) -> Array:
+    """A MEMM must choose between ending a span and going on before it reads the next token. Only the difference of
+    those two scores counts, which frees the lane of END: it says how well a token continues the span before it."""
+    moved, ahead = scores.copy(), scores[1:, END - 1] * (token[1:] >= 0)
+    moved[:-1, BEGIN - 1] += ahead
+    moved[:-1, INSIDE - 1] += ahead
+    moved[:, END - 1] = 0
+    return moved
 
 
 @compiled

@@ -18,6 +18,7 @@ from ontofilter.taggers.attributes import (
     word_attributes,
 )
 from ontofilter.taggers.chain import BEGIN, END, LABEL, LABELS, OUTSIDE, SINGLE, SOURCE, Chain, Lattice, edges_of
+from ontofilter.taggers.context import spacing
 from ontofilter.taggers.plan import CHARACTERS, KINDS
 from ontofilter.taggers.rows import Rows
 from ontofilter.taggers.weights import LANES, UNIT, Column, Weights, lanes, spread
@@ -25,9 +26,9 @@ from ontofilter.text.hashing import HASH, hash_slices, index_keys
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import PUNCTUATION, Words, word_kind
 
-ALPHABET, SMOOTHING, CONTEXT_SMOOTHING = 100, 4.0, 1.0
+ALPHABET, SMOOTHING, CONTEXT_SMOOTHING, SPACING_SMOOTHING = 100, 8.0, 1.0, 20.0
 TEMPER = 0.6  # emissions are less independent than an HMM takes them to be
-HELD_OUT, WORTH_RESCORING, LEAST_WEIGHT = 0.15, 0.02, 0.1
+HELD_OUT, WORTH_RESCORING, LEAST_WEIGHT = 0.15, 0.02, 0.2
 
 
 class Rescorer(NamedTuple):
@@ -105,7 +106,9 @@ def language_models(codes: Array, start: Array, end: Array, counts: Array) -> tu
 def _fit_models(tokens: Tokens, rows: Rows, labels: Array) -> tuple[Column, Array, Rescorer, Lattice]:
     words = Words(tokens.vocabulary.words)
     column, transitions = _fit_hmm(tokens, rows, labels)
-    sums = spread(Weights.of([column]).of_words(len(words.text), word_attributes(words)), tokens.word, rows)
+    emissions = Weights.of([column])
+    sums = spread(emissions.of_words(len(words.text), word_attributes(words)), tokens.word, rows)
+    emissions.add(sums, rows.of_token, [spacing(tokens, rows)])
     lattice = Chain(KINDS[CHARACTERS], transitions).decode(lanes(sums)[0], rows)
     (first, last, _), right = _judged(lattice, labels, 0)
     start, end = tokens.start[first], tokens.end[last]
@@ -136,6 +139,7 @@ def _fit_hmm(tokens: Tokens, rows: Rows, labels: Array) -> tuple[Column, Array]:
         seen = np.bincount(word[beside], minlength=len(example))[used]
         ratio = np.log((seen + CONTEXT_SMOOTHING) / (expected + CONTEXT_SMOOTHING)) / TEMPER
         parts.append(Column.at(offset, text, np.outer(ratio, np.isin(LABELS[1:], (edge, SINGLE)))))
+    parts.append(_fit_spacing(spacing(tokens, rows).key[known], labels[known]))
     key, offset, values = map(np.concatenate, zip(*parts, strict=True))
 
     edges = edges_of(1)
@@ -143,6 +147,15 @@ def _fit_hmm(tokens: Tokens, rows: Rows, labels: Array) -> tuple[Column, Array]:
     transitions = np.log(pairs / np.bincount(edges[:, SOURCE], pairs)[edges[:, SOURCE]])
     transitions += TEMPER * np.log(novelty / (novelty + counts.sum(axis=0)))[edges[:, LABEL]]
     return Column(key, offset, values * TEMPER).above(LEAST_WEIGHT), transitions
+
+
+def _fit_spacing(keys: Array, labels: Array) -> Column:
+    """A state also emits the pattern of spaces and shapes around its word."""
+    key, pattern = np.unique(keys, return_inverse=True)
+    counts = _totals(pattern, labels[:, None] == LABELS, len(key))
+    prior = (counts.sum(axis=0) + 1) / (len(labels) + len(LABELS))
+    ratios = np.log(counts / prior + SPACING_SMOOTHING)
+    return Column.at(0, key, ratios[:, 1:] - ratios[:, :1])
 
 
 def _judged(lattice: Lattice, labels: Array, least: float) -> tuple[Lattice, Array]:

@@ -22,8 +22,9 @@ CLOSENESS = np.array([0, 0, 1, 1, 2, 3])  # by level of match
 def token_attributes(
     tokens: Tokens, rows: Rows, tags: Array, lookup: Lookup, definitions: Definitions
 ) -> Iterator[Attributes]:
-    form, shape = (tokens.vocabulary.column(column)[:, HASH][tokens.word] for column in (token_form, brief_shape))
-    yield from _neighbours(tokens, rows, form, shape)
+    form = tokens.vocabulary.column(token_form)[:, HASH][tokens.word]
+    yield spacing(tokens, rows)
+    yield Attributes.of("bigram", combine(form, rows.neighbours(form)[1]), window=(-1, 2), family=Family.CONTEXT)
     yield from _compounds(tokens, rows, form)
     tag_before, tag_after = rows.neighbours(tags + 1)
     yield Attributes.of("tags", tag_before << 16 | tags << 8 | tag_after, family=Family.PART_OF_SPEECH)
@@ -32,11 +33,12 @@ def token_attributes(
     yield from _short_forms(tokens, definitions, lookup, types, form)
 
 
-def _neighbours(tokens: Tokens, rows: Rows, form: Array, shape: Array) -> Iterator[Attributes]:
+def spacing(tokens: Tokens, rows: Rows) -> Attributes:
+    """The shapes of each token and its two neighbours, with the spaces between them. Table 1's sub-word flag is here."""
+    shape = tokens.vocabulary.column(brief_shape)[:, HASH][tokens.word]
     spaced = shape + (2 * tokens.attached[:-1] + tokens.attached[1:]).astype(np.uint64)
     before, after = rows.neighbours(spaced)
-    yield Attributes.of("shapes", combine(combine(before, spaced), after))
-    yield Attributes.of("bigram", combine(form, rows.neighbours(form)[1]), window=(-1, 2), family=Family.CONTEXT)
+    return Attributes.of("shapes", combine(combine(before, spaced), after))
 
 
 def _compounds(tokens: Tokens, rows: Rows, form: Array) -> Iterator[Attributes]:

@@ -22,8 +22,8 @@ class Labels:
     def __init__(self, examples: Sequence[Example], tokens: Tokens, type: str, unlabelled: Spans) -> None:
         self.examples, self.tokens, self.type = examples, tokens, type
         opening = tokens.document[tokens.sentence_bounds[:-1]]
-        native = np.array([type in example.types - example.foreign for example in examples])
-        foreign = np.array([type in example.types & example.foreign for example in examples])
+        native = np.array([type in example.types - example.foreign for example in examples], bool)
+        foreign = np.array([type in example.types & example.foreign for example in examples], bool)
         self.native, self.foreign = np.flatnonzero(native[opening]), np.flatnonzero(foreign[opening])
 
         first, last = self._spans(lambda e: [m for m in e.document.mentions if m.type == type and not m.spans])

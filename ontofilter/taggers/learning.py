@@ -14,9 +14,11 @@ from ontofilter.text.tokens import Tokens
 
 RATE, INERTIA, DROPOUT = 0.1, 0.3, 0.3
 MARGIN = 1.5  # in training, wrong labels get this head start
+LEAST_STRENGTH, ALWAYS_KEPT = 0.2, 30_000
 FEWEST_USES, NEGLIGIBLE = 2, 1e-5
 TEMPLATE_BITS = 8
 TEMPLATE_MASK = (1 << TEMPLATE_BITS) - 1
+Text = tuple[Array, Array, Array, Array, Array]  # a design, as the compiled loops take it
 
 
 class Design:
@@ -62,34 +64,33 @@ def fit(
     """
     random = np.random.default_rng(seed)
     weights = np.zeros((len(design.key), edges[:, LABEL].max() + 2), np.float32)  # and last the squared gradients
-    transitions = np.zeros((2, len(edges)))
+    transitions = np.zeros((2, len(edges)))  # likewise
     text = design.sentence_bounds, design.word_bag, design.bounds, design.items, design.templates
-    total, total_transitions, averaged = np.zeros_like(weights), np.zeros(len(edges)), 0
+    model = weights, transitions, edges, int(kind.families), kind.local, kind.backward
+
+    def run(epochs: Sequence[Array]) -> None:
+        for sentences in epochs:
+            _epoch(random.permutation(sentences), allowed, random.integers(1 << 62), text, *model)
+
     for epochs in stages:
         weights[:, -1] = transitions[1] = INERTIA
-        for epoch, sentences in enumerate(epochs):
-            order, noise = random.permutation(sentences), random.integers(1 << 62)
-            _epoch(
-                weights,
-                transitions,
-                order,
-                int(kind.families),
-                *text,
-                allowed,
-                edges,
-                kind.local,
-                kind.backward,
-                noise,
-                RATE,
-                DROPOUT,
-                MARGIN,
-            )
-            if epochs is stages[-1] and epoch >= len(epochs) // 2:
-                total += weights
-                total_transitions += transitions[0]
-                averaged += 1
-    values = (total[:, 1:-1] - total[:, :1]) * ((1 - DROPOUT) / averaged)
-    return Column(design.key, design.offset, values), total_transitions / averaged
+        run(epochs[: len(epochs) // 2] if epochs is stages[-1] else epochs)
+    _freeze_weak(weights)
+    later = stages[-1][len(stages[-1]) // 2 :]
+    total, total_transitions = np.zeros_like(weights), np.zeros(len(edges))
+    for sentences in later:
+        run([sentences])
+        total += weights
+        total_transitions += transitions[0]
+    values = (total[:, 1:-1] - total[:, :1]) * ((1 - DROPOUT) / len(later))
+    return Column(design.key, design.offset, values), total_transitions / len(later)
+
+
+def _freeze_weak(weights: Array) -> None:
+    """Fix weak attributes at zero, so that the others learn to do without them. This keeps models small and quick."""
+    strength = np.ptp(weights[:, :-1], axis=1)
+    weak = strength < min(LEAST_STRENGTH, np.sort(strength)[-ALWAYS_KEPT:].min(initial=np.inf))
+    weights[weak, :-1], weights[weak, -1] = 0, np.inf
 
 
 @compiled
@@ -101,86 +102,88 @@ def _fill(items: Array, filled: Array, owner: Array, item: Array) -> None:
 
 @compiled
 def _epoch(
+    sentences: Array,
+    allowed: Array,
+    noise: int,
+    text: Text,
     weights: Array,
     transitions: Array,
-    sentences: Array,
-    families: int,
-    sentence_bounds: Array,
-    word_bag: Array,
-    bounds: Array,
-    items: Array,
-    templates: Array,
-    allowed: Array,
     edges: Array,
+    families: int,
     local: bool,
     backward: bool,
-    noise: int,
-    rate: float,
-    dropout: float,
-    margin: float,
 ) -> None:
-    labels = weights.shape[1] - 1
+    """A step for each sentence. Positions count in the direction of reading, and go on past the sentence's end."""
+    labels, is_chain = weights.shape[1] - 1, edges[-1, SOURCE] > 0
     for sentence in sentences:
-        begin, end = sentence_bounds[sentence], sentence_bounds[sentence + 1]
-        size, room = end - begin, 0
-        for token in range(begin, end):
-            room += bounds[token + 1] - bounds[token] + bounds[word_bag[token] + 1] - bounds[word_bag[token]]
-        used, count = np.empty((room * WINDOW, 2), np.uint32), 0  # a row of weights, and the position that it scores
-        right, free = np.ones(size + REACH, np.int64), np.ones(size + REACH, np.int64)
-        for token in range(begin, end):
-            position, step = (end - 1 - token, -1) if backward else (token - begin, 1)
-            right[position], free[position] = allowed[token], -1
-            for bag in (token, word_bag[token]):
-                for index in range(bounds[bag], bounds[bag + 1]):
-                    template, row = items[index] & TEMPLATE_MASK, items[index] >> TEMPLATE_BITS
-                    noise += 1
-                    kept = scramble(np.uint64(noise)) >> np.uint64(54) >= dropout * 1024
-                    kept &= templates[template, 2] & families != 0
-                    for offset in range(templates[template, 0], templates[template, 1] + 1):
-                        target = position + offset * step
-                        used[count, 0], used[count, 1] = row, target
-                        count += kept & (target >= 0) & (target < size)
-                        row += 1
-        scores = np.zeros((size + REACH, labels), np.float32)
-        for index in range(count):
+        begin, end = text[0][sentence], text[0][sentence + 1]
+        size, used = end - begin, _sample(text, begin, end, families, backward, noise)
+        right, scores = np.ones(size + REACH, np.int64), np.zeros((size + REACH, labels), np.float32)
+        for position in range(size):
+            right[position] = allowed[end - 1 - position if backward else begin + position]
+        for index in range(len(used)):
             row, position = used[index, 0], used[index, 1]
             for label in range(labels):
                 scores[position, label] += weights[row, label]
         for position in range(size):
             for label in range(labels):
-                scores[position, label] += margin * (1 - (right[position] >> label & 1))
-        looks_ahead = local and backward
-        for position in range(size if looks_ahead else 0):
+                scores[position, label] += MARGIN * (1 - (right[position] >> label & 1))
+        for position in range(size if local and is_chain else 0):  # as in `chain.look_ahead`
             ahead = scores[position + 1, END] - scores[position + 1, OUTSIDE]
             scores[position, BEGIN] += ahead
             scores[position, INSIDE] += ahead
             scores[position, END] = scores[position, OUTSIDE]
-        gradient, norms, of_edges = _gradient(scores, size, transitions[0], edges, right, free, local)
-        ahead = 0.0
-        for position in range(size if looks_ahead else 0):
-            gradient[position, OUTSIDE] += gradient[position, END] - ahead
-            gradient[position, END] = ahead
-            ahead = gradient[position, BEGIN] + gradient[position, INSIDE]
+
+        gradient, of_edges = _gradient(scores, size, transitions[0], edges, right, local)
+        norms, behind = np.zeros(size, np.float32), 0.0
         for position in range(size):
+            if local and is_chain:
+                gradient[position, OUTSIDE] += gradient[position, END] - behind
+                gradient[position, END] = behind
+                behind = gradient[position, BEGIN] + gradient[position, INSIDE]
             for label in range(labels):
                 norms[position] += gradient[position, label] ** 2
-        for index in range(count):
+        for index in range(len(used)):
             row, position = used[index, 0], used[index, 1]
             if norms[position] > NEGLIGIBLE:
                 weights[row, labels] += norms[position]
-                stride = np.float32(rate) / np.sqrt(weights[row, labels])
+                stride = np.float32(RATE) / np.sqrt(weights[row, labels])
                 for label in range(labels):
                     weights[row, label] += stride * gradient[position, label]
-        for edge in range(len(edges)):
+        for edge in range(len(edges) if is_chain else 0):
             transitions[1, edge] += of_edges[edge] ** 2
-            transitions[0, edge] += rate * of_edges[edge] / np.sqrt(transitions[1, edge])
+            transitions[0, edge] += RATE * of_edges[edge] / np.sqrt(transitions[1, edge])
+
+
+@compiled
+def _sample(text: Text, begin: int, end: int, families: int, backward: bool, noise: int) -> Array:
+    """The attributes of a sentence that dropout spares: each row of weights, and the position that it scores."""
+    _, word_bag, bounds, items, templates = text
+    room = bounds[end] - bounds[begin]
+    for token in range(begin, end):
+        room += bounds[word_bag[token] + 1] - bounds[word_bag[token]]
+    used, count, draw = np.empty((room * WINDOW, 2), np.uint32), 0, noise + (begin << 20)
+    for token in range(begin, end):
+        position, step = (end - 1 - token, -1) if backward else (token - begin, 1)
+        for bag in (token, word_bag[token]):
+            for index in range(bounds[bag], bounds[bag + 1]):
+                template, row = items[index] & TEMPLATE_MASK, items[index] >> TEMPLATE_BITS
+                draw += 1
+                kept = scramble(np.uint64(draw)) >> np.uint64(54) >= DROPOUT * 1024
+                kept &= templates[template, 2] & families != 0
+                for offset in range(templates[template, 0], templates[template, 1] + 1):
+                    target = position + offset * step
+                    used[count, 0], used[count, 1] = row, target
+                    count += kept & (target >= 0) & (target < end - begin)
+                    row += 1
+    return used[:count]
 
 
 @compiled
 def _gradient(
-    scores: Array, size: int, transitions: Array, edges: Array, right: Array, free: Array, local: bool
-) -> tuple[Array, Array, Array]:
-    """Of the log probability of all right paths: by position and label, its square by position, and by edge."""
+    scores: Array, size: int, transitions: Array, edges: Array, right: Array, local: bool
+) -> tuple[Array, Array]:
+    """Of the log probability of all right paths: by position and label, and by edge."""
     emissions = np.empty(scores.shape)
     for position in range(len(scores)):
         for label in range(scores.shape[1]):
@@ -191,8 +194,10 @@ def _gradient(
     wanted = expected.copy()
     condition(wanted, right, edges)
     if not local:
+        free = right.copy()
+        free[:size] = -1
         condition(expected, free, edges)
-    gradient, norms = np.zeros(scores.shape, np.float32), np.zeros(len(scores), np.float32)
+    gradient = np.zeros(scores.shape, np.float32)
     of_edges, reached = np.zeros(len(edges)), np.zeros((len(scores) + 1, edges[-1, SOURCE] + 1, 2))
     reached[0, 0, 0] = reached[0, 0, 1] = 1
     for position in range(len(scores)):
@@ -204,4 +209,4 @@ def _gradient(
             reached[position + 1, target, 1] += does
             gradient[position, edges[edge, LABEL]] += should - does
             of_edges[edge] += should - does
-    return gradient, norms, of_edges
+    return gradient, of_edges

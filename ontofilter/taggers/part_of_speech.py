@@ -33,7 +33,7 @@ CLASSES = {
     "number": "CD LS",
 }
 COLUMNS = len(CLASSES) // LANES
-SHIPPED, FORMAT, EPOCHS, LEAST_WEIGHT = PACKAGE / "models" / "part_of_speech", 1, 4, 0.25
+SHIPPED, FORMAT, EPOCHS, LEAST_WEIGHT = PACKAGE / "models" / "part_of_speech", 1, 6, 0.1
 LEAF = re.compile(r"\((?!-NONE-)([^\s()]+) ([^\s()]+)\)")
 BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 

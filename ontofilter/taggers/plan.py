@@ -31,7 +31,7 @@ KINDS = {
     "crf": Kind(2, ~Family(0), 0.3),
     "memm": Kind(2, ~Family(0), 0.3, local=True, backward=True),
     "orthographic": Kind(1, Family.SPELLING, 0.4),
-    CHARACTERS: Kind(1, Family.SPELLING, 0.4),
+    CHARACTERS: Kind(1, Family.SPELLING, 0.35),
 }
 USUAL_KINDS = {"gene": tuple(KINDS), "disease": ("crf", "memm")}
 
