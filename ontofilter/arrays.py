@@ -30,19 +30,21 @@ def compiled(function: Function) -> Function:
 
 def bounds_of(sizes: Array) -> Array:
     """Where each of some groups, laid end to end, begins, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    sizes.cumsum(out=bounds[1:])
+    return bounds
 
 
 def expand(begin: Array, end: Array) -> tuple[Array, Array]:
     """Every member of every range, as the range's number and the member."""
     sizes = end - begin
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    return owner, np.arange(len(owner)) + (end - np.cumsum(sizes))[owner]
+    owner = np.arange(len(sizes)).repeat(sizes)
+    return owner, np.arange(len(owner)) + (end - sizes.cumsum())[owner]
 
 
 def join(keys: Array, sorted_keys: Array) -> tuple[Array, Array]:
     """The positions of all pairs of equal values."""
-    return expand(np.searchsorted(sorted_keys, keys, "left"), np.searchsorted(sorted_keys, keys, "right"))
+    return expand(sorted_keys.searchsorted(keys, "left"), sorted_keys.searchsorted(keys, "right"))
 
 
 def run_starts(*columns: Array) -> Array:
@@ -52,3 +54,16 @@ def run_starts(*columns: Array) -> Array:
     for column in columns:
         starts[1:] |= column[1:] != column[:-1]
     return starts
+
+
+def first_occurrences(numbers: Array) -> Array:
+    """Whether each number is new, where numbers are given out in the order in which things first occur."""
+    return run_starts(np.maximum.accumulate(numbers))
+
+
+def among(values: Array, sorted_values: Array) -> Array:
+    """`np.isin` for sorted values, without its fixed cost, which weighs on a single abstract."""
+    if not len(sorted_values):
+        return np.zeros(len(values), bool)
+    found: Array = sorted_values.take(sorted_values.searchsorted(values), mode="clip") == values
+    return found

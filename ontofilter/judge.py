@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontofilter.arrays import Array
+from ontofilter.arrays import Array, among
 from ontofilter.features.spans import Spans, greatest_in_group
 from ontofilter.features.view import View
 from ontofilter.filters.classifiers import Classifier
@@ -14,7 +14,7 @@ from ontofilter.lexicon.candidates import Candidates, span_order
 from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.propose import Proposal, distinct
 from ontofilter.model import Model
-from ontofilter.text.hashing import HASH, combine, hash_strings
+from ontofilter.text.hashing import combine, hash_names
 from ontofilter.text.vocabulary import base_form
 
 FAMILIAR, UNLABELLED, USERS, UNWANTED = range(4)
@@ -39,8 +39,8 @@ class Judge:
         untrained = [UNLABELLED if name in types else UNWANTED for name in lexicon.types]
         self._by_type = np.where(np.isin(lexicon.types, manifest.types), FAMILIAR, untrained)
         self._partly_labelled = np.isin(lexicon.types, list(manifest.labelled_ids))
-        self._labelled = hash_strings([id for ids in manifest.labelled_ids.values() for id in ids])[:, HASH]
-        self._unlabelled = hash_strings(manifest.unlabelled_ids)[:, HASH]
+        self._labelled = np.sort(hash_names(*(id for ids in manifest.labelled_ids.values() for id in ids)))
+        self._unlabelled = np.sort(hash_names(*manifest.unlabelled_ids))
 
     def __call__(self, proposal: Proposal, threshold: float, wanted: Array, banned: Array) -> list[Verdicts]:
         """`wanted` holds base forms that are scored however hopeless, and `banned` the `row_keys` to leave out."""
@@ -77,8 +77,8 @@ class Judge:
         facts = self.lexicon.facts(candidates.concept)
         standing = self._by_type[candidates.type]
         partly = np.flatnonzero(self._partly_labelled[candidates.type])
-        standing[partly[~np.isin(facts["id"][partly], self._labelled)]] = UNLABELLED
-        standing[(standing == FAMILIAR) & np.isin(facts["id"], self._unlabelled)] = UNLABELLED
+        standing[partly[~among(facts["id"][partly], self._labelled)]] = UNLABELLED
+        standing[(standing == FAMILIAR) & among(facts["id"], self._unlabelled)] = UNLABELLED
         standing[self._users_source[facts["source"]]] = USERS
         kinds: Array = standing
         return kinds

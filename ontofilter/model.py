@@ -45,6 +45,7 @@ class Manifest(msgspec.Struct):
     sources: tuple[str, ...]  # of those dictionaries
     unlabelled_ids: tuple[str, ...]  # concepts that the training data left out on purpose
     labelled_ids: dict[str, tuple[str, ...]]  # for types of which it labelled only these
+    headings: dict[str, str]  # for concepts without a MeSH identifier, the one that the training data files them under
     parts: tuple[str, ...]  # those of gate, linker, generalist and taggers that the folder has
     classifiers: dict[str, Tuning]
     card: dict[str, Any]

@@ -50,7 +50,8 @@ class Recognizer:
         self.threshold = self.model.tuning.threshold if settings.threshold is None else settings.threshold
         lexicon = Lexicon.open(settings.dictionaries or self.model.dictionaries, settings.terms)
         self._at_home = not settings.dictionaries or self.model.is_at_home_in(lexicon)
-        self.lexicon = lexicon.plus(Role.LEARNED, self.model.learned_names(complete=self._at_home))
+        learned = self.model.learned_names(complete=self._at_home)
+        self.lexicon = lexicon.plus(Role.LEARNED, learned, self.model.manifest.headings)
         self.decisions: Decisions | None = None
         if settings.decisions:
             from ontofilter import decisions

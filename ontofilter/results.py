@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ontofilter.arrays import Array, bounds_of, run_starts
+from ontofilter.arrays import Array, bounds_of, first_occurrences, run_starts
 from ontofilter.columns import Columns
 from ontofilter.document import Alternative, Document
 from ontofilter.lexicon.candidates import Candidates
@@ -61,7 +61,7 @@ def rounded(score: Array) -> Array:
 def _numbered(concepts: Array) -> tuple[Array, Array]:
     """Each concept's position among the distinct ones, and those."""
     positions = index_keys(concepts.view(np.uint64))[1]
-    return positions, concepts[run_starts(np.maximum.accumulate(positions))]
+    return positions, concepts[first_occurrences(positions)]
 
 
 def _alternatives(verdicts: "Verdicts", spans: Array) -> tuple[Array, list[Any]]:
@@ -69,7 +69,9 @@ def _alternatives(verdicts: "Verdicts", spans: Array) -> tuple[Array, list[Any]]
     view = verdicts.view
     position, row = view.spans.rows.rows_at(view.spans.first[spans], view.spans.last[spans])
     other = (row != view.choice[spans[position]]) & (view.row_ids[row] != 0)
-    other &= view.spans.rows.span_keys()[row] == view.spans.heads.span_keys()[spans[position]]
+    other &= (view.spans.rows.cut + view.spans.rows.gap_first)[row] == (view.chosen.cut + view.chosen.gap_first)[
+        spans[position]
+    ]
     position, row = position[other], row[other]
     order = np.lexsort((-view.link_score[row], -verdicts.score[view.spans.owner[row]], position))
     label, concepts = _numbered(view.spans.rows.concept[row[order]])

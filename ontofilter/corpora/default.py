@@ -28,6 +28,7 @@ class CraftRules(msgspec.Struct, forbid_unknown_fields=True):
     ontologies: list[str]
     non_commercial: set[str]
     extension_only: set[str]
+    ordinary_words: set[str]
     molecular_functions: frozenset[str]
 
 
@@ -117,7 +118,7 @@ def _craft(data: Path, rules: CraftRules, equivalents: Callable[[str], list[str]
     corpus, test = craft.Craft(data), set(read_protocol("craft")["test"])
     usable = [id for id in corpus.development() if id not in test | rules.non_commercial]
     unused = rules.extension_only.union(*map(corpus.unused_classes, rules.ontologies))
-    masked_ids = frozenset(unused.union(*map(equivalents, unused)))
+    masked_ids = frozenset(unused.union(*map(equivalents, unused)) - rules.ordinary_words)
     functions = rules.molecular_functions.union(*map(equivalents, rules.molecular_functions))
     examples = corpus.examples(usable, rules.ontologies)
     for example in examples:

@@ -3,15 +3,16 @@
 import numpy as np
 
 from ontofilter.arrays import Array
-from ontofilter.text.hashing import HASH, combine, find, hash_strings, index_keys
+from ontofilter.text.hashing import combine, find, hash_names, index_keys
 
 SMOOTHING = 0.25
+STIR = np.zeros(1, np.uint64)  # one more round carries the last column into the bits that are kept
 
 
 def salted(name: str, *columns: Array) -> Array:
     """One 32-bit key for each row of `columns`, apart from the keys of any other name."""
-    key = hash_strings([name])[:, HASH]
-    for column in (*columns, np.zeros(1)):
+    key = hash_names(name)
+    for column in (*columns, STIR):
         key = combine(key, column)
     shortened: Array = key >> np.uint64(32)
     return shortened

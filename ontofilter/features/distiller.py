@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ontofilter.arrays import Array, compiled
+from ontofilter.arrays import Array, bounds_of
 from ontofilter.features import affixes
 from ontofilter.features.counts import salted
-from ontofilter.features.spans import greatest_in_group
+from ontofilter.features.spans import greatest_in_group, sum_over_spans
 from ontofilter.features.view import Features, View
-from ontofilter.text.vocabulary import DIGITS, GREEK, Words, word_kind
+from ontofilter.text.normal import MINUS
+from ontofilter.text.vocabulary import DIGITS, GREEK, Words, one_of, word_kind
 
-TALLIES = ("symbols", "uppercase", "lowercase", "digits", "greek", "dashes", "inner_capitals")
+DASH = one_of("-", MINUS)
 MANY_DOCUMENTS = 10_000
 
 
@@ -40,36 +41,18 @@ def keyphrase(view: View) -> Features:
 
 
 def _tallies(words: Words) -> Array:
-    rows = [
-        (
-            0 if word.isalnum() else sum(not character.isalnum() for character in word),
-            0 if word.islower() else sum(map(str.isupper, word)),
-            len(word) if word.isalpha() and word.islower() else sum(map(str.islower, word)),
-            len(word) * word.isdigit(),
-            kind == GREEK,
-            word in "-−",
-            word[1:] != word[1:].lower(),
-        )
-        for word, kind in zip(words.text, word_kind(words).tolist(), strict=True)
-    ]
-    return np.array(rows, np.float32).reshape(-1, len(TALLIES))
-
-
-@compiled
-def _sum_over_spans(values: Array, word: Array, attached: Array, first: Array, last: Array) -> Array:
-    """A row for each column of `values`, and a last one that counts spaces."""
-    sums = np.zeros((values.shape[1] + 1, len(first)), np.float32)
-    for span in range(len(first)):
-        for token in range(first[span], last[span] + 1):
-            for column in range(values.shape[1]):
-                sums[column, span] += values[word[token], column]
-            sums[-1, span] += token > first[span] and not attached[token]
-    return sums
+    """For each word: its symbols, capitals, small letters and digits, and if it is Greek, a dash, or has inner capitals."""
+    text, lengths = "".join(words.text), np.fromiter(map(len, words.text), np.int64, len(words.text))
+    characters, start = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "U1"), bounds_of(lengths)[:-1]
+    upper = np.strings.isupper(characters)
+    classes = ~np.strings.isalnum(characters), upper, np.strings.islower(characters), np.strings.isdigit(characters)
+    counts = np.add.reduceat(np.array(classes, np.float32), start, axis=1)
+    return np.vstack([counts, words.kinds == GREEK, DASH(words), counts[1] > upper[start]], dtype=np.float32).T
 
 
 def shape(view: View) -> Features:
     tokens, spans = view.tokens, view.spans
-    sums = _sum_over_spans(tokens.vocabulary.column(_tallies), tokens.word, tokens.attached, spans.first, spans.last)
+    sums = sum_over_spans(tokens.vocabulary.column(_tallies), tokens.word, tokens.attached, spans.first, spans.last)
     symbols, upper, lower, digits, greek, dashes, inner_capitals, spaces = np.log1p(sums)
     return {
         "symbols": symbols,

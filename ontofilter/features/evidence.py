@@ -14,14 +14,14 @@ from ontofilter.text.english import zipf
 from ontofilter.text.hashing import HASH, hash_strings
 from ontofilter.text.vocabulary import DIGITS, LETTERS, LOWER, Words, one_of, word_case, word_kind
 
-RUN = re.compile(r"([Xx9])\1{2,}")
+RUN = re.compile(r"(?<=xxx)x+|(?<=XXX)X+|(?<=999)9+")
 SHAPES = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "X" * 26 + "x" * 26 + "9" * 10)
 HYPHEN, OPENING, CLOSING = one_of("-"), one_of("(", "["), one_of(")", "]")
 COMPARISON = one_of("=", "<", ">", "±", "%", ":")
 
 
 def _word_key(words: Words) -> Array:
-    return hash_strings(["9" if word.isdigit() else word.lower() for word in words.text])[:, HASH]
+    return np.where(words.kinds == DIGITS, np.uint64(9), words.lower_keys)
 
 
 def _ending_key(words: Words) -> Array:
@@ -29,7 +29,7 @@ def _ending_key(words: Words) -> Array:
 
 
 def _shape_form(words: Words) -> Array:
-    return hash_strings(RUN.sub(r"\1\1\1", "\n".join(words.text).translate(SHAPES)).split())
+    return hash_strings(RUN.sub("", "\n".join(words.text).translate(SHAPES)).split())
 
 
 def kind(view: View) -> Features:

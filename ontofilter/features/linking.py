@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ontofilter.arrays import Array
+from ontofilter.arrays import Array, among, run_starts
 from ontofilter.features.counts import salted
-from ontofilter.features.species import Species, taxon_keys
+from ontofilter.features.spans import sum_over_spans
 from ontofilter.features.view import MODEL_ORGANISMS, Features, View
 from ontofilter.lexicon.candidates import Route
 from ontofilter.lexicon.concept import Scope
 from ontofilter.lexicon.phrases import FOLDED, IDENTICAL
-from ontofilter.text.hashing import HASH, combine, hash_strings, index_keys
+from ontofilter.text.hashing import combine, hash_names, index_keys
 
 SOURCE_TYPES = ("gene", "chemical", "disease", "organism")
 
@@ -17,8 +17,8 @@ SOURCE_TYPES = ("gene", "chemical", "disease", "organism")
 def link_keys(view: View, rows: Array) -> dict[str, Array]:
     """Counted where the span is right, and as right where the concept is too."""
     span, ids = view.spans.owner[rows], view.row_ids[rows]
-    facts, species = view.lexicon.facts(view.spans.rows.concept[rows]), Species(view)
-    taxon, source = taxon_keys(facts["taxon"]), hash_strings(view.lexicon.sources)[facts["source"], HASH]
+    facts, species = view.row_facts.take(rows), view.species
+    taxon, source = view.species.keys(facts["taxon"]), hash_names(*view.lexicon.sources)[facts["source"]]
     return {
         "link_concept": salted("link_concept", ids),
         "link_stem": salted("link_stem", ids, view.stem_key[span]),
@@ -31,8 +31,8 @@ def link_keys(view: View, rows: Array) -> dict[str, Array]:
 def concept_keys(view: View, rows: Array) -> dict[str, Array]:
     """Counted as right where the span is."""
     found, type = view.spans.rows.take(rows), view.type_key[view.spans.owner[rows]]
-    facts = view.lexicon.facts(found.concept)
-    source = hash_strings(view.lexicon.sources)[facts["source"], HASH]
+    facts = view.row_facts.take(rows)
+    source = hash_names(*view.lexicon.sources)[facts["source"]]
     return {
         "concept": salted("concept", type, facts["id"]),
         "source": salted("source", type, source, facts["taxon"], found.scope, found.level),
@@ -52,7 +52,7 @@ def _support(view: View) -> Array:
 def link_features(view: View, rows: Array) -> Features:
     """For the given rows, which are all the rows of their spans."""
     spans, found, span = view.spans, view.spans.rows.take(rows), view.spans.owner[rows]
-    facts, linked = view.lexicon.facts(found.concept), view.row_ids[rows] != 0
+    facts, linked = view.row_facts.take(rows), view.row_ids[rows] != 0
     counts = view.knowledge.counts.look_up(link_keys(view, rows))
     compared = {
         "exactness": -found.level,
@@ -85,28 +85,28 @@ def link_features(view: View, rows: Array) -> Features:
         "coded": view.phrases["coded"][span],
         **{name: found.type == view.lexicon.types.index(name) for name in SOURCE_TYPES},
         **{name: facts["taxon"] == number for name, number in MODEL_ORGANISMS.items()},
-        **_species_features(view, rows, taxon_keys(facts["taxon"]), ~linked),
+        **_species_features(view, rows, view.species.keys(facts["taxon"]), ~linked),
     }
 
 
 def _hints(view: View, token: Array, taxon: Array) -> Features:
     """What the words of a row's document, and of its sentence, say for its species."""
     tokens, own = view.tokens, taxon[:, None] == list(MODEL_ORGANISMS.values())
-    hints = tokens.each(view.knowledge.species_hints)
-    sentence = np.repeat(np.arange(len(tokens.sentence_bounds) - 1), np.diff(tokens.sentence_bounds))
-    features = {}
-    for name, unit in (("document_hint", tokens.document), ("sentence_hint", sentence)):
-        sums = np.stack([np.bincount(unit, column) for column in hints.T], axis=1)[unit[token]]
-        features[name] = (sums * own).sum(axis=1) / (np.bincount(unit)[unit[token]] + 20) * 20
+    hints, features = tokens.vocabulary.column(view.knowledge.species_hints), {}
+    documents = np.append(np.flatnonzero(run_starts(tokens.document)), len(tokens))
+    for name, bounds in (("document_hint", documents), ("sentence_hint", tokens.sentence_bounds)):
+        sums = sum_over_spans(hints, tokens.word, tokens.attached, bounds[:-1], bounds[1:] - 1)[:-1]
+        unit = bounds.searchsorted(token, "right") - 1
+        features[name] = (sums.T[unit] * own).sum(axis=1) / (np.diff(bounds)[unit] + 20) * 20
     return features
 
 
 def _species_features(view: View, rows: Array, taxon: Array, unlinked: Array) -> Features:
     """Whether the context speaks of a row's species. An unlinked row stands for any that the dictionary lacks."""
-    species, found, document = Species(view), view.spans.rows.take(rows), view.document[view.spans.owner[rows]]
+    species, found, document = view.species, view.spans.rows.take(rows), view.document[view.spans.owner[rows]]
 
     def agrees(mentioned: Array) -> Array:
-        lacking = unlinked & ~np.isin(mentioned, species.with_genes)
+        lacking = unlinked & ~among(mentioned, species.with_genes)
         agreement: Array = (mentioned != 0) & (lacking | (mentioned == taxon))
         return agreement
 
@@ -125,7 +125,7 @@ def _species_features(view: View, rows: Array, taxon: Array, unlinked: Array) ->
 
 def concept(view: View) -> Features:
     """The concept that the linker chose."""
-    facts, linked = view.lexicon.facts(view.chosen.concept), view.row_ids[view.choice] != 0
+    facts, linked = view.row_facts.take(view.choice), view.row_ids[view.choice] != 0
     return {
         **view.knowledge.counts.look_up(concept_keys(view, view.choice)),
         "linked": linked,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontofilter.arrays import Array, compiled, join
+from ontofilter.arrays import Array, among, compiled, join
 from ontofilter.features.spans import greatest_in_group
 from ontofilter.features.view import Features, View
 from ontofilter.lexicon.candidates import Route, span_order
@@ -82,7 +82,7 @@ def _definitions(view: View) -> Features:
     for name, pairs in (("own", alike & whole), ("other", ~alike & whole), ("head", alike & ~whole)):
         features[f"long_form_{name}"] = greatest_in_group(short[pairs], score[long[pairs]], len(spans)).clip(0)
     features["short_form"] = greatest_in_group(long[alike & whole], score[short[alike & whole]], len(spans)).clip(0)
-    features["is_long_form"] = np.isin(
-        span_order(spans.first, spans.last), span_order(defined.long_first, defined.long_last)
+    features["is_long_form"] = among(
+        span_order(spans.first, spans.last), np.sort(span_order(defined.long_first, defined.long_last))
     )
     return features

@@ -43,3 +43,15 @@ def greatest_in_group(group: Array, values: Array, groups: int) -> Array:
     for row in range(len(group)):
         greatest[group[row]] = max(greatest[group[row]], values[row])
     return greatest
+
+
+@compiled
+def sum_over_spans(values: Array, word: Array, attached: Array, first: Array, last: Array) -> Array:
+    """A row for each column of `values`, and a last one that counts spaces."""
+    sums = np.zeros((values.shape[1] + 1, len(first)), np.float32)
+    for span in range(len(first)):
+        for token in range(first[span], last[span] + 1):
+            for column in range(values.shape[1]):
+                sums[column, span] += values[word[token], column]
+            sums[-1, span] += token > first[span] and not attached[token]
+    return sums

@@ -2,44 +2,44 @@
 
 import numpy as np
 
-from ontofilter.arrays import Array, run_starts
-from ontofilter.features.view import View
+from ontofilter.arrays import Array, among, run_starts
 from ontofilter.lexicon.candidates import Route
+from ontofilter.lexicon.lexicon import Lexicon
 from ontofilter.lexicon.phrases import FOLDED, INFLECTED
-from ontofilter.lexicon.propose import ORGANISM
-from ontofilter.text.hashing import HASH, combine, find, hash_strings, index_keys
+from ontofilter.lexicon.propose import ORGANISM, Proposal
+from ontofilter.text.hashing import combine, find, hash_names, index_keys
 from ontofilter.text.vocabulary import one_of
 
-HUMAN = 9606
+HUMAN = "NCBITaxon:9606"
 PEOPLE = one_of(*"patient patients women men children volunteers participants subjects families individuals".split())
-
-
-def taxon_keys(taxa: Array) -> Array:
-    """NCBI Taxonomy numbers as hashed identifiers; 0 stays 0."""
-    distinct, positions = np.unique(taxa, return_inverse=True)
-    keys: Array = hash_strings([f"NCBITaxon:{taxon}" if taxon else "" for taxon in distinct.tolist()])[positions, HASH]
-    return keys
 
 
 class Species:
     """The plain mentions of species in a batch, in order. A word such as "patients" counts as one of humans."""
 
-    def __init__(self, view: View) -> None:
-        self.tokens, self.with_genes = view.tokens, taxon_keys(np.array(view.lexicon.taxa, np.int64))
-        found = view.proposal.candidates.take(view.proposal.candidates.type == ORGANISM)
-        ids = view.lexicon.ids(found.concept)
-        has_genes = np.isin(ids, self.with_genes)
+    def __init__(self, proposal: Proposal, lexicon: Lexicon) -> None:
+        self._taxa = np.array([0, *lexicon.taxa])
+        self._keys = np.append(np.uint64(0), hash_names(*(f"NCBITaxon:{taxon}" for taxon in lexicon.taxa)))
+        self.tokens, self.with_genes = proposal.tokens, np.sort(self._keys[1:])
+        found = proposal.candidates.take(proposal.candidates.type == ORGANISM)
+        ids = lexicon.ids(found.concept)
+        has_genes = among(ids, self.with_genes)
         plain = (found.routes & int(Route.LEARNED | Route.GENUS)) != 0
         plain |= np.where(has_genes, found.level <= INFLECTED, (found.level <= FOLDED) & (found.last > found.first))
         plain &= ids != 0
-        people = np.flatnonzero(view.tokens.each(PEOPLE))
+        people = np.flatnonzero(self.tokens.each(PEOPLE))
         token = np.concatenate([found.last[plain], people])
-        ids = np.concatenate([ids[plain], taxon_keys(np.full(len(people), HUMAN))])
-        order = np.lexsort((~np.isin(ids, self.with_genes), token))
+        ids = np.concatenate([ids[plain], hash_names(HUMAN).repeat(len(people))])
+        order = np.lexsort((~among(ids, self.with_genes), token))
         order = order[run_starts(token[order])]
         self.token, self.id = token[order], ids[order]
-        self.document = view.tokens.document[self.token]
+        self.document = self.tokens.document[self.token]
         self._slots, self._group = index_keys(combine(self.id, self.document))
+
+    def keys(self, taxa: Array) -> Array:
+        """The NCBI Taxonomy numbers of the lexicon's genes as hashed identifiers; 0 stays 0."""
+        keys: Array = self._keys[self._taxa.searchsorted(taxa)]
+        return keys
 
     def share(self, document: Array, species: Array) -> Array:
         """The part of a document's species mentions that are of this species."""

@@ -6,17 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ontofilter.arrays import Array, run_starts
+from ontofilter.arrays import Array, first_occurrences
 from ontofilter.features.affixes import Affixes
 from ontofilter.features.counts import Counts, salted
 from ontofilter.features.spans import Spans
+from ontofilter.features.species import Species
 from ontofilter.lexicon.candidates import LONGEST_CUT, Candidates, Route
 from ontofilter.lexicon.concept import Scope
 from ontofilter.lexicon.lexicon import Lexicon
 from ontofilter.lexicon.phrases import NO_MATCH, describe
 from ontofilter.lexicon.propose import GENE, Proposal
 from ontofilter.taggers import Tagging
-from ontofilter.text.hashing import HASH, combine, hash_strings, index_keys
+from ontofilter.text.hashing import HASH, combine, hash_names, hash_strings, index_keys
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import Describe, Words, spelled_form, stem_form
 
@@ -47,10 +48,7 @@ class Knowledge:
 
 def unlinked_rows(spans: Candidates, lexicon: Lexicon, route: Route) -> Candidates:
     """The same spans and types, without a concept."""
-    same = np.ones(spans.size, np.int64)
-    return spans._replace(
-        concept=lexicon.unlinked(spans.type), level=same * NO_MATCH, scope=same * len(Scope), routes=same * int(route)
-    )
+    return spans.replace(concept=lexicon.unlinked(spans.type), level=NO_MATCH, scope=len(Scope), routes=route)
 
 
 @dataclass(eq=False)
@@ -84,10 +82,10 @@ class View:
         owner, listed = spans.owner[genes], spans.rows.take(genes)
         one = self.lexicon.facts(listed.concept)["namesake"].astype(np.int64)
         other = self.lexicon.facts(one)["namesake"].astype(np.int64)
-        namesakes = [listed._replace(concept=c, routes=listed.routes * 0 + int(Route.NAMESAKE)) for c in (one, other)]
+        namesakes = [listed.replace(concept=c, routes=Route.NAMESAKE) for c in (one, other)]
         added = Candidates.concatenate([listed, *namesakes, unlinked_rows(listed, self.lexicon, Route(0))])
         owner = np.tile(owner, 4)
-        new = run_starts(np.maximum.accumulate(index_keys(combine(owner, added.concept))[1])) & (added.concept >= 0)
+        new = first_occurrences(index_keys(combine(owner, added.concept))[1]) & (added.concept >= 0)
         new[: listed.size] = False
         rows = Candidates.concatenate([spans.rows, added.take(new)])
         return Spans(rows.take(np.argsort(np.concatenate([spans.owner, owner[new]]), kind="stable")))
@@ -112,7 +110,7 @@ class View:
     @cached_property
     def type_key(self) -> Array:
         """The type as a number that does not depend on the lexicon."""
-        keys: Array = hash_strings(self.lexicon.types)[self.spans.type, HASH]
+        keys: Array = hash_names(*self.lexicon.types)[self.spans.type]
         return keys
 
     @cached_property
@@ -141,15 +139,30 @@ class View:
 
     @cached_property
     def row_ids(self) -> Array:
-        return self.lexicon.ids(self.spans.rows.concept)
+        return self.row_facts["id"].copy()
 
     def beside(self, describe: Describe, distance: int) -> Array:
         """A word's column for the token so far before (negative) or after each span; 0 beyond the block."""
-        edge = self.spans.first if distance < 0 else self.spans.last
-        token = (edge + distance).clip(0, len(self.tokens) - 1)
-        within = (token == edge + distance) & (self.tokens.block[token] == self.tokens.block[edge])
-        values: Array = self.tokens.vocabulary.column(describe)[self.tokens.word[token]] * within
+        if distance not in self._neighbours:
+            edge = self.spans.first if distance < 0 else self.spans.last
+            token, block = edge + distance, self.tokens.block
+            within = (token >= 0) & (token < len(block)) & (block.take(token, mode="clip") == block[edge])
+            self._neighbours[distance] = self.tokens.word.take(token, mode="clip"), within
+        word, within = self._neighbours[distance]
+        values: Array = self.tokens.vocabulary.column(describe).take(word) * within
         return values
+
+    @cached_property
+    def _neighbours(self) -> dict[int, tuple[Array, Array]]:
+        return {}
+
+    @cached_property
+    def row_facts(self) -> Array:
+        return self.lexicon.facts(self.spans.rows.concept)
+
+    @cached_property
+    def species(self) -> Species:
+        return Species(self.proposal, self.lexicon)
 
     def _key(self, form: Describe) -> Array:
         heads = self.spans.heads

@@ -11,7 +11,7 @@ import numpy as np
 
 from ontofilter.arrays import Array
 
-CASES_AT_ONCE = 384
+CASES_AT_ONCE, CASES_IN_CACHE = 48, 720
 
 
 def probability(log_odds: Array) -> Array:
@@ -29,18 +29,16 @@ class Mlp:
 
     def log_odds(self, matrix: Array) -> Array:
         result = np.empty(matrix.shape[1], np.float32)
-        # Every product has one shape, so that a case's rounding does not depend on what else is in the batch.
-        block = np.zeros((len(matrix), CASES_AT_ONCE), np.float32)
-        for start in range(0, len(result), CASES_AT_ONCE):
-            size = min(CASES_AT_ONCE, len(result) - start)
-            block[:, :size] = matrix[:, start : start + size]
-            values = block.T
-            for layer in self.layers[:-1]:
-                values = values @ layer[:-1]
+        for start in range(0, len(result), CASES_IN_CACHE):
+            cases = matrix[:, start : start + CASES_IN_CACHE]
+            # Every product has one shape, so that a case's rounding does not depend on what else is in the batch.
+            padded = np.zeros((len(matrix), -(-cases.shape[1] // CASES_AT_ONCE) * CASES_AT_ONCE), np.float32)
+            padded[:, : cases.shape[1]] = cases
+            values = padded.reshape(len(matrix), -1, CASES_AT_ONCE).transpose(1, 2, 0)
+            for number, layer in enumerate(self.layers):
+                values = (np.maximum(values, 0, out=values) if number else values) @ layer[:-1]
                 values += layer[-1]
-                np.maximum(values, 0, out=values)
-            result[start : start + size] = (values @ self.layers[-1][:-1])[:size, 0]
-        result += self.layers[-1][-1]
+            result[start : start + CASES_IN_CACHE] = values.ravel()[: cases.shape[1]]
         return result
 
     def contributions(self, case: Array) -> Array:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ontofilter.arrays import Array, compiled, run_starts
+from ontofilter.arrays import Array, among, compiled, run_starts
 from ontofilter.columns import Columns
 from ontofilter.document import TYPES
 from ontofilter.lexicon.candidates import Candidates
 
 # One span is at most one of these, and at most one of the other types: "kinase" may be a gene and a function.
-ENTITIES = [TYPES.index(name) for name in ("gene", "chemical", "disease", "organism", "cell_line")]
+ENTITIES = np.sort([TYPES.index(name) for name in ("gene", "chemical", "disease", "organism", "cell_line")])
 
 
 @compiled
@@ -37,15 +37,15 @@ def _choose(order: Array, first: Array, last: Array, gap: Array, family: Array, 
 
 
 def winners(spans: Candidates, score: Array, listed: bool = False) -> Array:
-    """Which spans have no better rival. Those from a user's list (`listed`) may nest if their concepts differ."""
-    family = spans.type if listed else np.isin(spans.type, ENTITIES).astype(np.int64)
+    """Which spans have no better rival. Those from a user's list (`listed`) may nest, as different concepts."""
+    family = spans.type if listed else among(spans.type, ENTITIES).astype(np.int64)
     order = np.lexsort((spans.first - spans.last, -score))
     kin = spans.concept if listed else spans.type
     return _choose(order, spans.first, spans.last, spans.gap_first, family, kin, spans.type)
 
 
 def longest(columns: Columns) -> Array:
-    """The rows of a flat result: the longest spans, then the best scored. Without scores, a span keeps all its concepts."""
+    """The rows of a flat result: the longest spans, then the best scored. Unscored, a span keeps all its concepts."""
     start, end = columns.document << 32 | columns.start, (columns.document << 32 | columns.end) - 1
     score = np.zeros(len(columns)) if columns.score is None else columns.score
     alike = np.zeros(len(columns), np.int64)

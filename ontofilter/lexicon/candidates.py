@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from enum import IntFlag
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from ontofilter.text.hashing import combine
 from ontofilter.text.tokens import Tokens
 
 LONGEST_CUT = 255
+COLUMNS: dict[str, int] = {}  # the row of each column in the table
 
 
 class Route(IntFlag):
@@ -28,39 +28,58 @@ class Route(IntFlag):
     NAMESAKE = 512  # the name is listed for the gene with this symbol in another species
 
 
-class Candidates(NamedTuple):
-    first: Array  # tokens, both included
-    last: Array
-    gap_first: Array  # the tokens that a discontinuous mention leaves out; both 0 if there are none
-    gap_last: Array
-    cut: Array  # for a name within a word: the characters before it in its first token, times 256, and those after it
-    concept: Array  # numbered by the lexicon
-    type: Array
-    level: Array  # see `phrases`
-    scope: Array
-    routes: Array
+class _Column:
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.row = COLUMNS.setdefault(name, len(COLUMNS))
 
-    @property
-    def size(self) -> int:
-        return len(self.first)
+    def __get__(self, candidates: "Candidates", owner: type) -> Array:
+        column: Array = candidates.table[self.row]
+        return column
+
+
+class Candidates:
+    """The columns lie in one table, so that picking rows is one operation."""
+
+    first = _Column()  # tokens, both included
+    last = _Column()
+    gap_first = _Column()  # the tokens that a discontinuous mention leaves out; both 0 if there are none
+    gap_last = _Column()
+    cut = _Column()  # for a name within a word: its first token's characters before it, times 256, and those after it
+    concept = _Column()  # numbered by the lexicon
+    type = _Column()
+    level = _Column()  # see `phrases`
+    scope = _Column()
+    routes = _Column()
+
+    def __init__(self, table: Array) -> None:
+        self.table, self.size = table, table.shape[1]
 
     @classmethod
     def of(cls, first: Array, last: Array, **columns: Array | int) -> "Candidates":
         """A column may be one value for all rows, and is 0 if it is left out."""
-        others = (np.zeros(len(first), np.int64) + columns.get(name, 0) for name in cls._fields[2:])
-        return cls(first, last, *others)
+        return cls(np.zeros((len(COLUMNS), len(first)), np.int64))._set(first=first, last=last, **columns)
 
     @classmethod
     def concatenate(cls, parts: Iterable["Candidates"]) -> "Candidates":
-        nothing = cls(*np.empty((len(cls._fields), 0), np.int64))
-        return cls(*map(np.concatenate, zip(nothing, *parts, strict=True)))
+        tables = [part.table for part in parts if part.size] or [np.empty((len(COLUMNS), 0), np.int64)]
+        return cls(np.concatenate(tables, axis=1) if len(tables) > 1 else tables[0])
 
     def take(self, rows: Array) -> "Candidates":
-        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        return Candidates(*(column.take(rows) for column in self))
+        """By their numbers, or by a mask."""
+        if rows.dtype == bool and len(rows := rows.nonzero()[0]) == self.size:
+            return self
+        return Candidates(self.table.take(rows, axis=1))
+
+    def replace(self, **columns: Array | int) -> "Candidates":
+        return Candidates(self.table.copy())._set(**columns)
+
+    def _set(self, **columns: Array | int) -> "Candidates":
+        for name, values in columns.items():
+            self.table[COLUMNS[name]] = values
+        return self
 
     def sorted(self) -> "Candidates":
-        return self.take(np.argsort(span_order(self.first, self.last), kind="stable"))
+        return self.take(span_order(self.first, self.last).argsort(kind="stable"))
 
     def rows_at(self, first: Array, last: Array) -> tuple[Array, Array]:
         """Of sorted candidates, the rows at each span, after the span's position."""
@@ -77,9 +96,9 @@ class Candidates(NamedTuple):
         span, rows = self.rows_at(first, last)
         return span, self.take(rows)
 
-    def moved(self, first: Array, last: Array, route: Route) -> "Candidates":
+    def moved(self, first: Array, last: Array, route: Route, **columns: Array) -> "Candidates":
         """The same concepts at other spans."""
-        return self._replace(first=first, last=last, routes=np.full(self.size, int(route)))
+        return self.replace(first=first, last=last, routes=route, **columns)
 
     def offsets(self, tokens: Tokens) -> tuple[Array, Array]:
         """Start and end in the batch's text."""

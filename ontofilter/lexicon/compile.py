@@ -25,7 +25,7 @@ from ontofilter.text.vocabulary import (
     word_kind,
 )
 
-VERSION = "3"  # of the normaliser and of these arrays; part of the cache's key
+VERSION = "4"  # of the normaliser and of these arrays; part of the cache's key
 CONCEPTS_AT_ONCE, LARGEST_VOCABULARY = 50_000, 1_000_000
 LONGEST_NAME, SHORT_NAME = 100, 14  # in tokens; in letters
 LOOKUP_TOKENS, LOOKUP_CHARACTERS = 10, 80  # BioTagger-GM's limits

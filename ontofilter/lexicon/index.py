@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -51,15 +51,17 @@ class Index:
     def name(self, number: int) -> str:
         return self._strings("name", np.array([number]))[0]
 
-    def labels(self, concepts: Array) -> list[Label]:
+    def labels(self, concepts: Array, headings: Mapping[str, str]) -> list[Label]:
         records = (record.split("\0") for record in self._strings("label", concepts))
         return [
-            Label(self.types[type], id or None, name or None, tuple(xrefs))
+            Label(
+                self.types[type], id or None, name or None, (*xrefs, headings[id]) if id in headings else tuple(xrefs)
+            )
             for type, (id, name, *xrefs) in zip(self.concepts["type"][concepts].tolist(), records, strict=True)
         ]
 
     def owners(self, ids: Array) -> tuple[Array, Array, Array]:
-        """For hashed identifiers: the position of each that is known, its concept, and what kind of identifier it is."""
+        """For hashed identifiers: the position of each that is known, its concept, and its kind."""
         position, row = join(ids, self.arrays["ids"])
         concept, kind = self.arrays["id_owners"][row].T
         return position, concept, kind

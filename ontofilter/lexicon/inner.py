@@ -26,9 +26,8 @@ def _cuts(words: Words) -> Array:
     for number, word in enumerate(words.text):
         if found := PREFIXED.match(word):
             cuts[number, 0] = found.end()
-        if not word.islower() or word[1:].startswith(("flox", "lox", "neo")):
-            if found := ALLELE.search(word, 1) or SEAM.search(word):
-                cuts[number, 1] = found.start()
+        if not word.islower() and (found := ALLELE.search(word, 1) or SEAM.search(word)):
+            cuts[number, 1] = found.start()
     return cuts
 
 
@@ -63,4 +62,4 @@ def within_words(tokens: Tokens, lexicon: Lexicon) -> Candidates:
     first, last, _ = tokens.spanning(begin, finish)
     cut_off = np.stack([begin - tokens.start[first], tokens.end[last] - finish])
     usable = at_cut & close & (finish - begin > 1) & (cut_off.max(axis=0) <= LONGEST_CUT)
-    return found.moved(first, last, Route.WITHIN_WORD)._replace(cut=cut_off[0] << 8 | cut_off[1]).take(usable)
+    return found.moved(first, last, Route.WITHIN_WORD, cut=cut_off[0] << 8 | cut_off[1]).take(usable)

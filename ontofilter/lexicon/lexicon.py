@@ -1,7 +1,8 @@
 """All the names in use, from several indexes, with one numbering of concepts and types."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,7 +75,9 @@ def open_terms(path: Path) -> Index:
 
 
 class Lexicon:
-    def __init__(self, indexes: Iterable[tuple[Role, Index]]) -> None:
+    def __init__(self, indexes: Iterable[tuple[Role, Index]], headings: Mapping[str, str] | None = None) -> None:
+        """`headings` gives some concepts one more cross-reference."""
+        self.headings = headings or {}
         ordered = sorted(indexes, key=lambda pair: pair[0])
         self.roles, self.indexes = [role for role, _ in ordered], [index for _, index in ordered]
         self.offsets = bounds_of(np.array([len(index.concepts) for index in self.indexes], np.int64))
@@ -85,6 +88,7 @@ class Lexicon:
         self.taxa = sorted({taxon for index in self.indexes for taxon in index.taxa})
         self.fingerprint = digest(index.fingerprint for index in self.indexes)
         self._type_numbers = [np.array([*map(self.types.index, index.types)], np.int64) for index in self.indexes]
+        self._first_source = bounds_of(np.array([len(index.sources) for index in self.indexes], np.int64))
         self._labels: dict[int, Label] = {}
         self._stand_ins = {number: self._stand_in(number) for number, _ in self._in_role(Role.LEARNED)}
 
@@ -94,8 +98,8 @@ class Lexicon:
         indexes = [(Role.DICTIONARY, open_dictionary(name)) for name in dict.fromkeys(dictionaries) if name != "none"]
         return cls(indexes + [(Role.TERMS, open_terms(Path(path))) for path in dict.fromkeys(terms)])
 
-    def plus(self, role: Role, index: Index) -> "Lexicon":
-        return Lexicon([*zip(self.roles, self.indexes, strict=True), (role, index)])
+    def plus(self, role: Role, index: Index, headings: Mapping[str, str] | None = None) -> "Lexicon":
+        return Lexicon([*zip(self.roles, self.indexes, strict=True), (role, index)], headings or self.headings)
 
     def types_of(self, *roles: Role) -> set[str]:
         return {name for _, index in self._in_role(*roles) for name in index.types}
@@ -109,7 +113,7 @@ class Lexicon:
         for number, index in self._in_role(*roles):
             first, last, entry, level = match_names(index, tokens)
             found.append(self._candidates(number, first, last, entry, level))
-        return found[0] if len(found) == 1 else Candidates.concatenate(found)
+        return Candidates.concatenate(found)
 
     def match_keys(self, keys: Array, several_words: bool = False) -> Candidates:
         """The names that have these keys, for phrases that were put together. `first` is the key's position."""
@@ -123,7 +127,7 @@ class Lexicon:
         return Candidates.concatenate(found)
 
     def evidence(self, tokens: Tokens, matches: Candidates | None = None) -> Lookup:
-        """What the dictionaries tell the taggers. `matches` saves work where the caller has those of the dictionaries."""
+        """What the dictionaries tell the taggers. A caller who has their `matches` saves work."""
         found = [self.match(tokens, Role.DICTIONARY) if matches is None else matches]
         for number, index in self._in_role(Role.DICTIONARY):
             first, last, type = match_classes(index, tokens)
@@ -133,13 +137,15 @@ class Lexicon:
 
     def facts(self, concepts: Array) -> Array:
         """The `CONCEPT` record of each concept."""
-        facts, sources = np.empty(len(concepts), CONCEPT), 0
+        facts = np.empty(len(concepts), CONCEPT)
         for number, rows, local in self._by_index(concepts):
             own = self.indexes[number].concepts.take(local)
-            own["type"], own["source"] = self._type_numbers[number][own["type"]], own["source"] + sources
+            own["type"], own["source"] = (
+                self._type_numbers[number][own["type"]],
+                own["source"] + self._first_source[number],
+            )
             own["namesake"] += self.offsets[number]
             facts.put(rows, own)
-            sources += len(self.indexes[number].sources)
         return facts
 
     def ids(self, concepts: Array) -> Array:
@@ -155,18 +161,22 @@ class Lexicon:
         known, numbers = self._labels, concepts.tolist()
         if new := [number for number in numbers if number not in known]:
             for number, _, local in self._by_index(np.array(new)):
-                labels = self.indexes[number].labels(local)
+                labels = self.indexes[number].labels(local, self.headings)
                 known.update(zip((local + self.offsets[number]).tolist(), labels, strict=True))
         return [known[number] for number in numbers]
 
     def unlinked(self, types: Array) -> Array:
         """For each type, the learned concept without an identifier, or -1."""
+        concepts: Array = self._unlinked[types]
+        return concepts
+
+    @cached_property
+    def _unlinked(self) -> Array:
         by_type = np.full(len(self.types), -1)
         for number, index in self._in_role(Role.LEARNED):
             local = index.owners(np.zeros(1, np.uint64))[1]
             by_type[self._type_numbers[number][index.concepts["type"][local]]] = local + self.offsets[number]
-        concepts: Array = by_type[types]
-        return concepts
+        return by_type
 
     def concept(self, id: str) -> Label | None:
         """The concept that has, or had, this identifier."""
@@ -184,24 +194,29 @@ class Lexicon:
             first, last, entry, level = match_names(index, tokens)
             whole = (first <= words[0]) & (last >= words[-1])
             found = index.entries[entry[whole]]
-            for row, label, match in zip(found, index.labels(found["concept"]), level[whole], strict=True):
+            for row, label, match in zip(
+                found, index.labels(found["concept"], self.headings), level[whole], strict=True
+            ):
                 source = index.sources[index.concepts["source"][row["concept"]]]
                 entries.append(Entry(index.name(row["name"]), Scope(row["scope"]), source, label, LEVEL_NAMES[match]))
         return entries
 
     def _in_role(self, *roles: Role) -> list[tuple[int, Index]]:
-        return [(number, index) for number, index in enumerate(self.indexes) if self.roles[number] in (roles or Role)]
+        return [
+            (number, index) for number, index in enumerate(self.indexes) if self.roles[number] in roles or not roles
+        ]
 
     def _by_index(self, concepts: Array) -> Iterator[tuple[int, Array, Array]]:
         for number in range(len(self.indexes)):
-            rows = np.flatnonzero((concepts >= self.offsets[number]) & (concepts < self.offsets[number + 1]))
-            yield number, rows, concepts[rows] - self.offsets[number]
+            rows = ((concepts >= self.offsets[number]) & (concepts < self.offsets[number + 1])).nonzero()[0]
+            if len(rows):
+                yield number, rows, concepts[rows] - self.offsets[number]
 
     def _owners(self, id: str) -> list[tuple[Label, int]]:
         key, owners = hash_strings([id])[:, HASH], []
         for index in self.indexes if id else ():
             _, concepts, kinds = index.owners(key)
-            owners += zip(index.labels(concepts), kinds.tolist(), strict=True)
+            owners += zip(index.labels(concepts, self.headings), kinds.tolist(), strict=True)
         return sorted(owners, key=lambda owner: owner[1])
 
     def _stand_in(self, number: int) -> Array:

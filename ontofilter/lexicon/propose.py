@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontofilter.arrays import Array, join, run_starts
+from ontofilter.arrays import Array, among, first_occurrences, join
 from ontofilter.document import TYPES
 from ontofilter.lexicon.candidates import Candidates, Route, span_order
 from ontofilter.lexicon.inner import within_words
@@ -48,8 +48,8 @@ class Proposal(NamedTuple):
 
 def propose(tokens: Tokens, lexicon: Lexicon) -> Proposal:
     in_dictionary = lexicon.match(tokens, Role.DICTIONARY)
-    matches = Candidates.concatenate([lexicon.match(tokens, Role.TERMS), in_dictionary])
-    matches = Candidates.concatenate([matches, lexicon.match(tokens, Role.LEARNED)]).sorted()
+    in_order = lexicon.match(tokens, Role.TERMS), in_dictionary, lexicon.match(tokens, Role.LEARNED)
+    matches = Candidates.concatenate(in_order).sorted()
     short_forms = ShortForms(tokens)
     inherited = _inherited(short_forms, matches)
     parts = [
@@ -65,14 +65,17 @@ def propose(tokens: Tokens, lexicon: Lexicon) -> Proposal:
 
 def distinct(candidates: Candidates, lexicon: Lexicon) -> Candidates:
     """One row for each span and identifier, with all its routes. A row without one yields to those of its type."""
-    ids, typed = lexicon.ids(candidates.concept), combine(candidates.span_keys(), candidates.type)
+    ids, spans = lexicon.ids(candidates.concept), candidates.span_keys()
+    typed = combine(spans, candidates.type)
     _, same_type = index_keys(typed)
     linked = np.bincount(same_type, ids != 0)[same_type] > 0
-    _, group = index_keys(np.where(ids != 0, combine(candidates.span_keys(), ids), typed))
+    _, group = index_keys(np.where(ids != 0, combine(spans, ids), typed))
     routes = np.zeros(len(group), np.int64)
     np.bitwise_or.at(routes, group, candidates.routes)
-    leads = run_starts(np.maximum.accumulate(group))  # groups are numbered as they first occur
-    return candidates._replace(routes=routes[group]).take(leads & ((ids != 0) | ~linked))
+    rows = np.flatnonzero(first_occurrences(group) & ((ids != 0) | ~linked))
+    kept = candidates.take(rows)
+    kept.routes[:] = routes[group[rows]]
+    return kept
 
 
 def _inherited(short_forms: ShortForms, matches: Candidates) -> Candidates:
@@ -92,7 +95,9 @@ def _overruled(matches: Candidates, inherited: Candidates, lexicon: Lexicon) -> 
     overruled = np.zeros(matches.size, bool)
     rows = join(np.unique(span_order(known.first, known.last)), span_order(matches.first, matches.last))[1]
     rivals = matches.take(rows)
-    agrees = np.isin(combine(rivals.span_keys(), lexicon.ids(rivals.concept)), combine(inherited.span_keys(), ids))
+    agrees = among(
+        combine(rivals.span_keys(), lexicon.ids(rivals.concept)), np.sort(combine(inherited.span_keys(), ids))
+    )
     overruled[rows] = ~agrees & (rivals.type != GENE)
     return overruled
 

@@ -31,7 +31,7 @@ def reordered(tokens: Tokens, lexicon: Lexicon) -> Candidates:
     found = lexicon.match_keys(_joined_keys(tokens, begin, last, first, of - 1), several_words=True)
     probe = found.first
     whole = found.moved(first[probe], last[probe], Route.REORDERED)
-    parts = whole._replace(gap_first=of[probe] + 1, gap_last=of[probe] + 1).take(begin[probe] > of[probe] + 1)
+    parts = whole.replace(gap_first=of[probe] + 1, gap_last=of[probe] + 1).take(begin[probe] > of[probe] + 1)
     return Candidates.concatenate([whole, parts])
 
 
@@ -58,8 +58,9 @@ def coordinated(tokens: Tokens, lexicon: Lexicon, matches: Candidates) -> Candid
     found = lexicon.match_keys(_joined_keys(tokens, first, end, begin, last))
     found = found.take(found.type == type[found.first])
     probe = found.first
-    found = found.moved(first[probe], last[probe], Route.COORDINATED)
-    return found._replace(gap_first=end[probe] + 1, gap_last=begin[probe] - 1)
+    return found.moved(
+        first[probe], last[probe], Route.COORDINATED, gap_first=end[probe] + 1, gap_last=begin[probe] - 1
+    )
 
 
 def padded(tokens: Tokens, spans: Candidates, matches: Candidates) -> Candidates:

@@ -28,5 +28,5 @@ def _table() -> dict[str, Array]:
 def zipf(words: Words) -> Array:
     """The decimal logarithm of uses in a billion words: 7.7 for "the", 4 for "protein", 0 for what is unknown."""
     table = _table()
-    values: Array = table["zipf"][find(table["slots"], hash_strings(words.folded)[:, HASH].copy())]
+    values: Array = table["zipf"][find(table["slots"], words.folded_hashes[:, HASH].copy())]
     return values

@@ -5,6 +5,7 @@ of a phrase follows from those of its words, wherever the words were split: "TNF
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def code_points(text: str) -> Array:
 def hash_strings(strings: Sequence[str]) -> Array:
     """A row of hash and weight for each string."""
     lengths = np.fromiter(map(len, strings), np.int64, len(strings))
-    end = np.cumsum(lengths)
+    end = lengths.cumsum()
     return hash_slices(code_points("".join(strings)), end - lengths, end)
 
 
@@ -62,9 +63,27 @@ def scramble(key: np.uint64) -> np.uint64:
 
 def combine(left: Array, right: Array) -> Array:
     """One key for each pair of keys or small numbers."""
-    left = left.astype(np.uint64, copy=False)
-    mixed: Array = (left ^ (left >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9) + right.astype(np.uint64)
-    return mixed
+    return _combine(_as_keys(left), _as_keys(right))
+
+
+def _as_keys(values: Array) -> Array:
+    return np.ascontiguousarray(values.view(np.uint64) if values.dtype == np.int64 else values, np.uint64)
+
+
+@compiled
+def _combine(left: Array, right: Array) -> Array:
+    """Either side may be one value for all rows."""
+    keys = np.empty(len(right) if len(left) == 1 else len(left), np.uint64)
+    for row in range(len(keys)):
+        key = left[row if len(left) > 1 else 0]
+        keys[row] = (key ^ (key >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9) + right[row if len(right) > 1 else 0]
+    return keys
+
+
+@cache
+def hash_names(*names: str) -> Array:
+    """The hashes of a few names that recur, such as those of the types."""
+    return hash_strings(names)[:, HASH].copy()
 
 
 def empty_slots(rows: int) -> Array:

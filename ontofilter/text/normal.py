@@ -48,7 +48,7 @@ SINGULAR = _rules(
 )
 # Latin and adjectival endings that the stemmer leaves: nucleus, nuclei and nuclear share a key.
 ENDING = re.compile(r"(?<=\w{4})(?:ous|ian|us|um|on|is|ar|al|ic|[aeio]){1,3}$", re.MULTILINE)
-DOUBLED = re.compile(r"([a-z])\1")
+DOUBLED = re.compile(r"([b-df-hj-np-tv-z])(?=\1)")
 LONG_GREEK = "|".join(name for name in GREEK_NAMES if len(name) > 3)
 GREEK_AT_END = re.compile(f"(?:{LONG_GREEK})$", re.MULTILINE)
 GREEK_WITHIN = re.compile(rf"(?:{LONG_GREEK})\w{{0,3}}$")  # NFkappaB is a symbol, and keeps the key of NF-kappa B
@@ -94,7 +94,7 @@ def stems(bases: Sequence[str]) -> list[str]:
 
 def _forgiving(stem: str) -> str:
     stem = stem.replace("y", "i").replace("ph", "f")
-    return DOUBLED.sub(r"\1", stem) if stem[0] != "#" and DOUBLED.search(stem) else stem
+    return DOUBLED.sub("", stem)
 
 
 def classes(bases: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ontofilter.arrays import Array
 from ontofilter.text.tokens import Tokens
-from ontofilter.text.vocabulary import DIGITS, GREEK, LETTERS, word_kind
+from ontofilter.text.vocabulary import PUNCTUATION, SIGN, word_kind
 
 
 def occurrences(tokens: Tokens, names: Sequence[str], documents: Array) -> tuple[Array, Array, Array]:
@@ -39,5 +39,5 @@ def _inside_word(tokens: Tokens, token: Array) -> Array:
     kind = tokens.vocabulary.column(word_kind)
     inside: Array = tokens.attached[token]
     for neighbour in (token - 1, np.minimum(token, len(tokens) - 1)):
-        inside &= np.isin(kind[tokens.word[neighbour]], (LETTERS, DIGITS, GREEK))
+        inside &= (kind[tokens.word[neighbour]] > PUNCTUATION) & (kind[tokens.word[neighbour]] < SIGN)
     return inside

@@ -114,7 +114,7 @@ class Tokens:
 
     def each(self, describe: Describe) -> Array:
         """A vocabulary column's row for each token."""
-        rows: Array = self.vocabulary.column(describe)[self.word]
+        rows: Array = self.vocabulary.column(describe).take(self.word, axis=0)
         return rows
 
     def keys(self, form: Describe, first: Array, last: Array) -> Array:

@@ -1,11 +1,11 @@
 """Distinct words. Whatever is worked out about a word is worked out once, and kept as a row of a column."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
-from ontofilter.arrays import Array
+from ontofilter.arrays import Array, among, first_occurrences
 from ontofilter.text import normal
 from ontofilter.text.hashing import HASH, empty_slots, hash_slices, hash_strings, number_keys
 
@@ -29,6 +29,28 @@ class Words:
         return [word.lower() for word in self.spelled]
 
     @cached_property
+    def folded_hashes(self) -> Array:
+        return hash_strings(self.folded)
+
+    @cached_property
+    def lower_keys(self) -> Array:
+        """The hash of each word in lower case, with its accents and as punctuation too."""
+        return hash_strings([word.lower() for word in self.text])[:, HASH].copy()
+
+    @cached_property
+    def kinds(self) -> Array:
+        by_initial = {"": PUNCTUATION, "#": DIGITS, "+": SIGN, normal.MINUS: SIGN}
+        return np.array([GREEK if w in GREEK_NAMES else by_initial.get(w[:1], LETTERS) for w in self.folded], np.uint8)
+
+    @cached_property
+    def cases(self) -> Array:
+        cases = [
+            LOWER if word == folded else UPPER if word.isupper() else CAPITALISED if word.istitle() else MIXED
+            for word, folded in zip(self.spelled, self.folded, strict=True)
+        ]
+        return np.array(cases, np.uint8)
+
+    @cached_property
     def base(self) -> list[str]:
         return normal.base_forms(self.folded)
 
@@ -41,9 +63,9 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self.words: list[str] = []
-        self._keys = np.empty(0, np.uint64)
+        self._keys = [np.empty(0, np.uint64)]
         self._slots = empty_slots(0)
-        self._newest = Words([])
+        self._recent: dict[int, Words] = {}  # the words from some numbers on, so that columns share their forms
         self._columns: dict[Describe, tuple[Array, int]] = {}
 
     def __len__(self) -> int:
@@ -54,31 +76,32 @@ class Vocabulary:
         keys, known = hash_slices(codes, start, end)[:, HASH].copy(), len(self)
         if (known + len(keys)) * 5 > len(self._slots) * 4:
             self._slots = empty_slots(known + len(keys))
-            number_keys(self._slots, self._keys, 0)
+            number_keys(self._slots, np.concatenate(self._keys), 0)
         numbers = number_keys(self._slots, keys, known)
         unknown = np.flatnonzero(numbers >= known)
-        new = unknown[np.unique(numbers[unknown], return_index=True)[1]]
-        text = str(codes.data, "utf-32-le", "surrogatepass")
-        self._newest = Words([text[a:b] for a, b in zip(start[new].tolist(), end[new].tolist(), strict=True)])
-        self.words += self._newest.text
-        self._keys = np.concatenate([self._keys, keys[new]])
+        if len(new := unknown[first_occurrences(numbers[unknown])]):
+            text = str(codes.data, "utf-32-le", "surrogatepass")
+            self.words += [text[a:b] for a, b in zip(start[new].tolist(), end[new].tolist(), strict=True)]
+            self._keys.append(keys[new])
+            self._recent = {}
         return numbers
 
     def column(self, describe: Describe) -> Array:
         """The row that `describe` gives for each word, by word number. It is asked about new words only."""
+        size = len(self.words)
         if describe not in self._columns:
-            self._columns[describe] = np.ascontiguousarray(describe(self._since(0))), len(self)
+            self._columns[describe] = np.ascontiguousarray(describe(self._since(0))), size
         rows, filled = self._columns[describe]
-        if filled < len(self):
-            if len(rows) < len(self):
-                earlier, rows = rows, np.empty((2 * len(self), *rows.shape[1:]), rows.dtype)
+        if filled < size:
+            if len(rows) < size:
+                earlier, rows = rows, np.empty((2 * size, *rows.shape[1:]), rows.dtype)
                 rows[:filled] = earlier[:filled]
-            rows[filled : len(self)] = describe(self._since(filled))
-            self._columns[describe] = rows, len(self)
-        return rows[: len(self)]
+            rows[filled:size] = describe(self._since(filled))
+            self._columns[describe] = rows, size
+        return rows[:size]
 
     def _since(self, number: int) -> Words:
-        return self._newest if len(self) - number == len(self._newest.text) else Words(self.words[number:])
+        return self._recent.get(number) or self._recent.setdefault(number, Words(self.words[number:]))
 
 
 def spelled_form(words: Words) -> Array:
@@ -86,7 +109,7 @@ def spelled_form(words: Words) -> Array:
 
 
 def folded_form(words: Words) -> Array:
-    return hash_strings(words.folded)
+    return words.folded_hashes
 
 
 def base_form(words: Words) -> Array:
@@ -102,19 +125,14 @@ def class_form(words: Words) -> Array:
 
 
 def word_kind(words: Words) -> Array:
-    by_initial = {"": PUNCTUATION, "#": DIGITS, "+": SIGN, normal.MINUS: SIGN}
-    return np.array([GREEK if w in GREEK_NAMES else by_initial.get(w[:1], LETTERS) for w in words.folded], np.uint8)
+    return words.kinds
 
 
 def word_case(words: Words) -> Array:
-    cases = [
-        LOWER if word == folded else UPPER if word.isupper() else CAPITALISED if word.istitle() else MIXED
-        for word, folded in zip(words.spelled, words.folded, strict=True)
-    ]
-    return np.array(cases, np.uint8)
+    return words.cases
 
 
 def one_of(*choices: str) -> Describe:
     """A column that says whether a word, in any case, is among `choices`. Make it once, at module level."""
-    chosen = frozenset(choices)
-    return lambda words: np.array([word.lower() in chosen for word in words.text], bool)
+    chosen = cache(lambda: np.sort(Words(list(choices)).lower_keys))  # not now: importing must compile nothing
+    return lambda words: among(words.lower_keys, chosen())

@@ -39,12 +39,14 @@ class Counter:
             for key in keys.values():
                 self._observe(key[where], document[where], right[where], worth, fold)
 
-        observe(name_keys(view), native, document, right, worth=1)
-        observe(overlap_keys(view), labelling != UNLABELLED, document, gold.inside(view), worth=0.5)
+        # That a name is wrong within a longer one says little about it where it stands alone.
+        alone, inside = ~gold.nested(view), gold.inside(view)
+        observe(name_keys(view), native & alone, document, right, worth=1)
+        observe(overlap_keys(view), (labelling != UNLABELLED) & (alone | inside), document, inside, worth=0.5)
         observe(document_keys(view), native, document, right, worth=0.34)
         observe(phrase_keys(view) | word_keys(view), native, document, right, worth=0.34)
         rows = np.arange(len(owner))
-        observe(concept_keys(view, rows), native[owner], document[owner], right[owner], worth=0.5)
+        observe(concept_keys(view, rows), (native & alone)[owner], document[owner], right[owner], worth=0.5)
         rows, right_rows = contested_rows(view), gold.right_rows(view)
         decided = (native & view.spans.any(right_rows))[owner[rows]]
         observe(link_keys(view, rows), decided, document[owner[rows]], right_rows[rows], worth=1)

@@ -34,10 +34,12 @@ from ontofilter.text.vocabulary import Vocabulary
 from ontofilter.training.counting import Counter
 from ontofilter.training.folder import ModelFolder, default_affixes
 from ontofilter.training.gold import FOREIGN, NATIVE, UNLABELLED, Gold
+from ontofilter.training.identifiers import Identifiers
 from ontofilter.training.learners import fit_mlp, fit_trees
-from ontofilter.training.names import Identifiers, learn_names
+from ontofilter.training.names import learn_names
 from ontofilter.training.recipe import TrainingRecipe
 from ontofilter.training.tuning import HeldOut, Scores, tune
+from ontofilter.training.variety import lone_sentences, partly_unmarked
 
 FOLDS, TAGGER_FOLDS, VALIDATION_FOLDS = 12, 3, 4  # the larger folds are made of the smaller
 ENOUGH_TO_VALIDATE = 100_000  # spans; more would not change a threshold
@@ -53,6 +55,7 @@ class Batch(NamedTuple):
     fold: int
     view: View
     gold: Gold
+    repeated: bool  # its sentences are in another batch too, so it is not scored
 
 
 def train(examples: Sequence[Example], folder: Path, recipe: TrainingRecipe | None = None) -> dict[str, Scores]:
@@ -78,7 +81,7 @@ class _Training:
         if len(set(self.fold)) < VALIDATION_FOLDS:
             raise UsageError(f"training needs at least {VALIDATION_FOLDS} documents, and does well from 20 up")
         self.dictionary = Lexicon.open(out.hold_dictionaries())
-        self.identifiers = Identifiers(self.dictionary, recipe.own_concepts)
+        self.identifiers = Identifiers(self.dictionary, recipe.own_concepts, examples)
         self.vocabulary = Vocabulary()
 
     def run(self) -> dict[str, Scores]:
@@ -89,12 +92,13 @@ class _Training:
         read, plain = [], []
         for fold in track(range(FOLDS), "Describing candidates"):
             lexicon, knowledge = self._lexicon(without=fold), replace(empty, counts=fold_counts[fold])
-            for proposal, gold in self._proposals(fold, lexicon, native_only=True):
-                read.append(
-                    Batch(fold, self._view(proposal, gold, lexicon, knowledge, taggers[fold % TAGGER_FOLDS]), gold)
-                )
-                if self.recipe.generalist:
-                    plain.append(Batch(fold, _unlearned_view(proposal, lexicon, knowledge), gold))
+            own = [example for example in self._in_fold(fold) if example.types - example.foreign]
+            for shape in (partly_unmarked, lone_sentences):
+                for proposal, gold in self._proposals(list(shape(own, self.recipe.seed + fold)), lexicon):
+                    view = self._view(proposal, gold, lexicon, knowledge, taggers[fold % TAGGER_FOLDS])
+                    read.append(Batch(fold, view, gold, repeated=shape is lone_sentences))
+                    if self.recipe.generalist:
+                        plain.append(read[-1]._replace(view=_unlearned_view(proposal, lexicon, knowledge)))
         self.out.save("generalist", self._fit_generalist(plain) if plain else Model("mlp").generalist)
         del plain
 
@@ -105,7 +109,7 @@ class _Training:
             link(batch.view, linker)
         self.out.save("linker", linker)
         scores = self._fit_filters(read)
-        self.out.finish(self.examples, self.types, self.dictionary, self.features, scores)
+        self.out.finish(self.examples, self.types, self.identifiers, self.features, scores)
         return scores
 
     def _train_taggers(self) -> list[Taggers | None]:
@@ -132,9 +136,10 @@ class _Training:
     def _lexicon(self, without: int) -> Lexicon:
         return self.dictionary.plus(Role.LEARNED, Index.of(self._names(without)))
 
-    def _proposals(self, fold: int, lexicon: Lexicon, native_only: bool) -> Iterator[tuple[Proposal, Gold]]:
-        examples = [e for e, own in zip(self.examples, self.fold, strict=True) if own == fold]
-        examples = [e for e in examples if e.types - e.foreign or not native_only]
+    def _in_fold(self, fold: int) -> list[Example]:
+        return [example for example, own in zip(self.examples, self.fold, strict=True) if own == fold]
+
+    def _proposals(self, examples: list[Example], lexicon: Lexicon) -> Iterator[tuple[Proposal, Gold]]:
         remaining = iter(examples)
         for documents in batches(example.document for example in examples):
             tokens = Tokens(documents, self.vocabulary)
@@ -146,7 +151,7 @@ class _Training:
         """With all learned names: counts that depended on a fold's own names would give its labels away."""
         counter, lexicon = Counter(), self._lexicon(without=-1)
         for fold in track(range(FOLDS), "Counting names"):
-            for proposal, gold in self._proposals(fold, lexicon, native_only=False):
+            for proposal, gold in self._proposals(self._in_fold(fold), lexicon):
                 counter.add(pass_gate(self._view(proposal, gold, lexicon, knowledge, None), None), gold, fold)
         return counter.tables(FOLDS)
 
@@ -178,7 +183,7 @@ class _Training:
     def _fit_linker(self, read: list[Batch]) -> Mlp:
         """From the spans where gold picks among several concepts; with too few of them, the shipped linker serves."""
         matrices, labels, names, random = [], [], [], np.random.default_rng(self.recipe.seed)
-        for _, view, gold in track(read, "Training the linker"):
+        for _, view, gold, _ in track(read, "Training the linker"):
             rows, right = contested_rows(view), gold.right_rows(view)
             # A term's uses in one document mostly repeat one decision, so only some of them are taken.
             taken = random.random(len(view.spans)) < np.bincount(view.term)[view.term] ** -0.5
@@ -223,8 +228,8 @@ class _Training:
             )
             held_out = [
                 HeldOut(view, gold, others[own % VALIDATION_FOLDS].log_odds(feature_matrix(view, names)))
-                for own, view, gold in read
-                if own % VALIDATION_FOLDS < validated
+                for own, view, gold, repeated in read
+                if own % VALIDATION_FOLDS < validated and not repeated
             ]
             tuning, scores[kind] = tune(held_out, self.types)
             self.out.save_filter(kind, whole, tuning)

@@ -21,6 +21,7 @@ from ontofilter.lexicon.concept import Concept
 from ontofilter.lexicon.lexicon import Lexicon, dictionary_folder
 from ontofilter.model import FORMAT, NAMES_FILE, Manifest, Tuning
 from ontofilter.storage import cached, digest, map_arrays, save_arrays, write_manifest
+from ontofilter.training.identifiers import Identifiers
 from ontofilter.training.recipe import TrainingRecipe
 from ontofilter.training.tuning import Scores, score_table
 
@@ -81,9 +82,10 @@ class ModelFolder:
         (self.path / NAMES_FILE).write_bytes(lzma.compress(msgspec.json.encode(names)))
 
     def finish(
-        self, examples: Sequence[Example], types: tuple[str, ...], lexicon: Lexicon, features: FeatureSet,
+        self, examples: Sequence[Example], types: tuple[str, ...], identifiers: Identifiers, features: FeatureSet,
         scores: dict[str, Scores],
     ) -> None:  # fmt: skip
+        lexicon = identifiers.lexicon
         card = {
             "data": _data(examples),
             "features": msgspec.to_builtins(features),
@@ -94,11 +96,12 @@ class ModelFolder:
         }
         files = sorted(path for path in self.path.rglob("*") if path.is_file())
         manifest = Manifest(
-            digest([*files, repr(self.tunings)]),
+            digest([*files, repr([self.tunings, identifiers.headings])]),
             types,
             tuple(self.dictionaries),
             tuple(sorted(set(lexicon.sources))),
             *_left_out(examples, lexicon),
+            identifiers.headings,
             tuple(self.parts),
             self.tunings,
             card,

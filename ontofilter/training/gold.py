@@ -11,7 +11,7 @@ from ontofilter.features.view import View
 from ontofilter.lexicon.candidates import Candidates
 from ontofilter.text.hashing import HASH, combine, hash_strings
 from ontofilter.text.tokens import Tokens
-from ontofilter.training.names import Identifiers
+from ontofilter.training.identifiers import Identifiers
 
 UNLABELLED, NATIVE, FOREIGN = range(3)
 
@@ -26,7 +26,7 @@ class Gold:
         self._inside, self._masked = self._coverage(mentions), self._coverage(masked)
         spans, exact = self._spans(mentions + accepted)
         keys = combine(spans.span_keys(), spans.type)
-        self._right = keys[exact]
+        self._right, self._right_spans = keys[exact], spans.span_keys()[exact]
         right_ids = [ids.of(mention) for _, mention in mentions]
         owner = np.repeat(np.arange(len(mentions)), [len(own) for own in right_ids])
         self._identified = keys[owner]
@@ -47,6 +47,13 @@ class Gold:
     def inside(self, view: View) -> Array:
         spans = view.spans
         within: Array = self._inside[spans.first, spans.type] & self._inside[spans.last, spans.type]
+        return within
+
+    def nested(self, view: View) -> Array:
+        """Whether a wrong span lies in a longer mention of any type, as "copper" does in an enzyme's name."""
+        inside, spans = self._inside.any(axis=1), view.spans
+        whole = np.isin(spans.heads.span_keys(), self._right_spans)
+        within: Array = inside[spans.first] & inside[spans.last] & ~whole
         return within
 
     def labelling(self, view: View) -> Array:
@@ -87,7 +94,7 @@ class Gold:
         )
         edges = self.tokens.start.take(first, mode="clip"), self.tokens.end.take(last, mode="clip")
         cut = (start - edges[0]).clip(0) << 8 | (edges[1] - end).clip(0)
-        return spans._replace(cut=cut), (parts == 1) | (opens & closes & (parts == 2))
+        return spans.replace(cut=cut), (parts == 1) | (opens & closes & (parts == 2))
 
     def _coverage(self, mentions: list[tuple[int, Mention]]) -> Array:
         """For each token and type, whether one of the mentions covers it. One without a type covers all."""

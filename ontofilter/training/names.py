@@ -4,34 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from ontofilter.corpora.example import Example
-from ontofilter.document import Mention
 from ontofilter.lexicon.concept import Concept, Scope
-from ontofilter.lexicon.lexicon import BORROWED, Lexicon
+from ontofilter.lexicon.lexicon import BORROWED
 from ontofilter.text.english import zipf
 from ontofilter.text.vocabulary import Words
+from ontofilter.training.identifiers import Identifiers
 
 TOO_COMMON = 6.2  # a Zipf frequency: one figure's label "a" must not make every article a candidate
-
-
-class Identifiers:
-    """Gold identifiers in the dictionary's terms."""
-
-    def __init__(self, lexicon: Lexicon, own_concepts: bool) -> None:
-        self.lexicon, self.own_concepts = lexicon, own_concepts
-        self._known: dict[tuple[str, str], list[str]] = {}
-
-    def in_dictionary(self, id: str, type: str) -> list[str]:
-        """The concepts for an identifier: those of the mention's type, if there are any."""
-        if (id, type) not in self._known:
-            labels = [label for other in self.lexicon.equivalents(id) if (label := self.lexicon.concept(other))]
-            self._known[id, type] = [label.id or "" for label in [x for x in labels if x.type == type] or labels]
-        return self._known[id, type]
-
-    def of(self, mention: Mention) -> list[str]:
-        """What counts as right for a mention, the best first. "" stands for a concept that the model cannot name."""
-        given = [id for id in (mention.id, *mention.xrefs) if id]
-        known = [other for id in given for other in self.in_dictionary(id, mention.type)]
-        return known or (given if self.own_concepts else [""] * bool(given))
 
 
 def learn_names(examples: Iterable[Example], identifiers: Identifiers, types: Sequence[str]) -> list[Concept]:
