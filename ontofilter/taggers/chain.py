@@ -180,7 +180,7 @@ def _spans(found: Array, steps: Array, edges: Array, edge_of: Array) -> int:
             opened += flow * (edges[edge, LABEL] == BEGIN)
         reached, following = following, reached
         # Past its first token a span's state no longer depends on what came before, so the ways into it merge.
-        last, closed, state = first, single, -1
+        last, closed, state = first, single, np.int64(-1)
         while True:
             if closed >= FLOOR:
                 if count < len(found):

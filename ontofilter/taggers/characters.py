@@ -77,7 +77,8 @@ def language_models(codes: Array, start: Array, end: Array, counts: Array) -> tu
     Returns the n-grams' keys, their weights in each model, and each string's log probability.
     """
     owner, grams = character_grams(codes, start, end)
-    keys, weights = [], []
+    keys: list[Array] = []
+    weights: list[Array] = []
     lower = np.full((len(owner), counts.shape[1]), 1 / ALPHABET)
     shorter = np.zeros(len(owner), np.int64)  # at each position, the number of the n-gram that is one shorter
     for n in range(LONGEST_GRAM):
@@ -140,13 +141,13 @@ def _fit_hmm(tokens: Tokens, rows: Rows, labels: Array) -> tuple[Column, Array]:
         ratio = np.log((seen + CONTEXT_SMOOTHING) / (expected + CONTEXT_SMOOTHING)) / TEMPER
         parts.append(Column.at(offset, text, np.outer(ratio, np.isin(LABELS[1:], (edge, SINGLE)))))
     parts.append(_fit_spacing(spacing(tokens, rows).key[known], labels[known]))
-    key, offset, values = map(np.concatenate, zip(*parts, strict=True))
+    key, offsets, values = map(np.concatenate, zip(*parts, strict=True))
 
     edges = edges_of(1)
     pairs = _totals(before[known], labels[known, None] == LABELS, len(LABELS))[edges[:, SOURCE], edges[:, LABEL]] + 0.5
     transitions = np.log(pairs / np.bincount(edges[:, SOURCE], pairs)[edges[:, SOURCE]])
     transitions += TEMPER * np.log(novelty / (novelty + counts.sum(axis=0)))[edges[:, LABEL]]
-    return Column(key, offset, values * TEMPER).above(LEAST_WEIGHT), transitions
+    return Column(key, offsets, values * TEMPER).above(LEAST_WEIGHT), transitions
 
 
 def _fit_spacing(keys: Array, labels: Array) -> Column:

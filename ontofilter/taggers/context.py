@@ -34,7 +34,7 @@ def token_attributes(
 
 
 def spacing(tokens: Tokens, rows: Rows) -> Attributes:
-    """The shapes of each token and its two neighbours, with the spaces between them. Table 1's sub-word flag is here."""
+    """The shapes of each token and its two neighbours, and the spaces between them: table 1's sub-word flag."""
     shape = tokens.vocabulary.column(brief_shape)[:, HASH][tokens.word]
     spaced = shape + (2 * tokens.attached[:-1] + tokens.attached[1:]).astype(np.uint64)
     before, after = rows.neighbours(spaced)

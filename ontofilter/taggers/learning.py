@@ -30,7 +30,8 @@ class Design:
     def __init__(self, tokens: Tokens, of_words: Iterable[Attributes], of_tokens: Iterable[Attributes]) -> None:
         self.sentence_bounds, self.word_bag = tokens.sentence_bounds, tokens.word + len(tokens)
         uses = np.bincount(tokens.word, minlength=len(tokens.vocabulary))
-        templates, owners, items, keys, offsets = [], [], [], [], []
+        templates: list[tuple[int, int, int]] = []
+        owners, items, keys, offsets = [], [], [], []
         rows = 0
         for attributes, shift in ((of_words, len(tokens)), (of_tokens, 0)):
             for owner, key, (low, high), family in attributes:
@@ -48,7 +49,7 @@ class Design:
                 rows += len(keys[-1])
         self.templates = np.array(templates, np.int64)
         self.key, self.offset = np.concatenate(keys), np.concatenate(offsets)
-        self.bounds = bounds_of(sum(np.bincount(own, minlength=len(tokens) + len(uses)) for own in owners))
+        self.bounds = bounds_of(np.bincount(np.concatenate(owners), minlength=len(tokens) + len(uses)))
         self.items, filled = np.empty(self.bounds[-1], np.int64), self.bounds[:-1].copy()
         while owners:
             _fill(self.items, filled, owners.pop(), items.pop())
@@ -70,7 +71,7 @@ def fit(
 
     def run(epochs: Sequence[Array]) -> None:
         for sentences in epochs:
-            _epoch(random.permutation(sentences), allowed, random.integers(1 << 62), text, *model)
+            _epoch(random.permutation(sentences), allowed, int(random.integers(1 << 62)), text, *model)
 
     for epochs in stages:
         weights[:, -1] = transitions[1] = INERTIA

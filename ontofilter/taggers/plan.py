@@ -33,7 +33,8 @@ KINDS = {
     "orthographic": Kind(1, Family.SPELLING, 0.4),
     CHARACTERS: Kind(1, Family.SPELLING, 0.35),
 }
-USUAL_KINDS = {"gene": tuple(KINDS), "disease": ("crf", "memm")}
+# Only five molecular functions are labelled in public data, and a tagger would speak against all others.
+USUAL_KINDS = {"gene": tuple(KINDS), "disease": ("crf", "memm"), "molecular_function": ()}
 
 
 class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -10,6 +10,7 @@ import numpy as np
 from ontofilter.arrays import Array
 from ontofilter.corpora.example import Example
 from ontofilter.lexicon.candidates import Candidates
+from ontofilter.lexicon.compile import VERSION
 from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.lookup import Lookup
 from ontofilter.lexicon.phrases import DERIVED
@@ -42,7 +43,7 @@ def train_taggers(examples: Sequence[Example], lexicon: Lexicon, plan: Plan, see
     """A type that no example labels by its own conventions gets no tagger."""
     examples = [example for example in examples if example.types & plan.kinds.keys()]
     recipe = [*sorted(PACKAGE.glob("taggers/*.py")), *sorted(part_of_speech.SHIPPED.iterdir())]
-    key = digest([*recipe, _content(examples), lexicon.fingerprint, repr(plan), str(seed)])
+    key = digest([*recipe, _content(examples), lexicon.fingerprint, VERSION, repr(plan), str(seed)])
 
     def make(folder: Path) -> None:
         _train(examples, lexicon, plan, seed).save(folder)
