@@ -39,14 +39,14 @@ class Labels:
         self.first, self.last = first[outermost], last[outermost]
         self._right = np.concatenate([self.first, accepted[0]]), np.concatenate([self.last, accepted[1]])
         self._masked = masked & ~self._covered((self.first, self.last))
-        self._known = native[tokens.document] & ~self._masked
+        self._is_native = native[tokens.document]
 
     def of_tokens(self) -> Array:
         """Each token's label, or -1 where it is masked or not labelled by this model's conventions."""
         labels = np.full(len(self.tokens), OUTSIDE)
         token, label = _labelled(self.first, self.last)
         labels[token] = label
-        return np.where(self._known, labels, -1)
+        return np.where(self._is_native & ~self._masked, labels, -1)
 
     def allowed(self, backward: bool) -> Array:
         """For each token, a bit for each label that is right, in the direction of reading.
@@ -60,11 +60,11 @@ class Labels:
         return allowed
 
     def judge(self, lookup: Lookup) -> tuple[Array, Array]:
-        """Whether the examples say anything about each match, and whether it is a mention."""
+        """Whether each match is of a type that its example labels, and whether it is a mention or masked."""
         own = np.array([type == self.type for type in lookup.types], bool)[lookup.type]
         index = SpanIndex(*self._right, np.zeros_like(self._right[0]))
         right = index.find(lookup.first, lookup.last, np.zeros_like(lookup.first)) >= 0
-        return own & self._known[lookup.first] & self._known[lookup.last], right
+        return own & self._is_native[lookup.first], right | self._masked[lookup.first] | self._masked[lookup.last]
 
     def _spans(self, mentions: Callable[[Example], list[Mention]]) -> Spans:
         rows = [(n, m.start, m.end) for n, e in enumerate(self.examples) if self.type in e.types for m in mentions(e)]

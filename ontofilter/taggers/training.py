@@ -35,7 +35,7 @@ from ontofilter.text.vocabulary import Vocabulary, Words
 
 __all__ = ["Plan", "plan_for", "train_taggers"]
 
-EPOCHS, MOST_EPOCHS, FOREIGN_EPOCHS, FEWEST_STEPS = 10, 40, 2, 20_000
+EPOCHS, MOST_EPOCHS, FOREIGN_EPOCHS, FEWEST_STEPS = 10, 40, 4, 20_000
 LEAST_WEIGHT = 0.03
 
 
