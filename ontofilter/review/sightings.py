@@ -14,7 +14,7 @@ form_of = attrgetter("text", "type", "id", "long_form", "name")
 
 
 class Sightings(NamedTuple):
-    source: str  # the file that the documents came from
+    sources: Sequence[str]  # the file of each document
     documents: list[Document]  # without mentions
     forms: list[Form]
     alternatives: list[tuple[Alternative, ...]]  # of each form's first mention
@@ -26,13 +26,15 @@ class Sightings(NamedTuple):
     kept: Array
 
 
-def sight(documents: Sequence[Document], per_document: bool = False, source: str = "") -> list[Sightings]:
+def sight(documents: Sequence[Document], per_document: bool = False, sources: Sequence[str] = ()) -> list[Sightings]:
     """The sightings of a batch: of the whole, or of each document."""
-    groups = [[document] for document in documents] if per_document else [documents]
-    return [_sightings(group, source) for group in groups]
+    sources = sources or [""] * len(documents)
+    if per_document:
+        return [_sightings([document], [source]) for document, source in zip(documents, sources, strict=True)]
+    return [_sightings(documents, sources)]
 
 
-def _sightings(documents: Sequence[Document], source: str) -> Sightings:
+def _sightings(documents: Sequence[Document], sources: Sequence[str]) -> Sightings:
     lists = [mentions for document in documents for mentions in (document.mentions, document.dropped)]
     mentions = [mention for mentions in lists for mention in mentions]
     in_list = np.repeat(np.arange(len(lists), dtype=np.int32), np.array([*map(len, lists)], np.int64))
@@ -41,7 +43,7 @@ def _sightings(documents: Sequence[Document], source: str) -> Sightings:
     number = np.empty(len(mentions), np.int32)
     number[list(firsts.values())] = np.arange(len(firsts))
     return Sightings(
-        source,
+        sources,
         [Document(document.id, document.text, document.passages, []) for document in documents],
         list(firsts),
         [mentions[row].alternatives for row in firsts.values()],
@@ -67,7 +69,7 @@ def each_citation_once(batches: Iterable[Sightings]) -> Iterator[tuple[Sightings
         counts = np.ones(len(batch.documents), bool)
         latest: dict[int, tuple[Array, int]] = {}
         for position, document in enumerate(batch.documents):
-            marks = _citation_marks(document, batch.source)
+            marks = _citation_marks(document, batch.sources[position])
             if not counted.isdisjoint(marks):
                 counts[position] = False
                 continue

@@ -13,6 +13,7 @@ from ontofilter.review.ranking import Review
 from ontofilter.review.term import Term
 
 Cell = str | int | float
+WIDEST = 30  # characters of a cell on a terminal
 MOST_LISTED = 10  # alternatives or spellings in a cell
 
 
@@ -65,6 +66,16 @@ def settings_of(review: Review) -> dict[str, Cell]:
         "terms found": review.found,
         "terms listed": len(review.terms),
     }
+
+
+def terminal_lines(review: Review) -> Iterator[str]:
+    """The main columns, aligned for reading."""
+    fields = ["document"] * review.per_document + ["term", "name", "type", "id", "score", "documents", "kept"]
+    rows = [[HEADINGS[name][0] for name in fields]]
+    for cells in map(_cells, review.terms):
+        rows.append(["".join(filter(str.isprintable, str(cells[name])))[:WIDEST] for name in fields])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def write_delimited(review: Review, path: Path, separator: str) -> None:

@@ -145,7 +145,7 @@ def test_the_later_version_of_a_citation_counts_once(annotated, size):
 
 def test_files_share_a_citation_only_by_number_and_title(annotated):
     titles = ["First", "Second", "Third", "First"]
-    files = [sight([citation(annotated, "1", t, "{lung|lung|0.9}")], source=str(n)) for n, t in enumerate(titles)]
+    files = [sight([citation(annotated, "1", t, "{lung|lung|0.9}")], sources=[str(n)]) for n, t in enumerate(titles)]
     assert Review().fill(batch for file in files for batch in file).terms[0].documents == 3
 
 
