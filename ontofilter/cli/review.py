@@ -71,6 +71,7 @@ def command(
     with running(options, "filter", digest=partial(gather, per_document=per_document)) as run:
         review.settings["input"] = ", ".join(Path(name).name for name in run.inputs[:5]) + ", …" * (len(run.inputs) > 5)
         review.fill(sightings())
+        console.status("")
         if review.documents or not run.counts["errors"]:
             _show(review) if for_reading else _write(review, output, format)
             console.say(_summary(review, changed))

@@ -1,6 +1,6 @@
 // The current term, with its concept, its alternatives and its passages.
 
-const CONTEXT = [400, 100, 0]; // characters of the passage on either side of the sentence, for one, two and three quotes
+const ROOM = 640; // characters; what the sentences leave of it is filled from their passages
 let detailed; // the term that the fields belong to
 
 function identifier(id) {
@@ -40,9 +40,9 @@ function quotesOf(term) {
 
 function figure([document, section, above, before, mention, after, below], _, quotes) {
   if ($("passages").ariaPressed !== "true") {
-    const reach = CONTEXT[quotes.length - 1];
-    if (above.length > reach) above = `… ${above.slice(above.length - reach).replace(/^\S*\s/, "")}`;
-    if (below.length > reach) below = `${below.slice(0, reach).replace(/\s\S*$/, "")} …`;
+    const reach = Math.max(0, ROOM - quotes.flatMap((quote) => quote.slice(3, 6)).join("").length) / (2 * quotes.length);
+    if (above.length > reach) above = `… ${above.slice(above.length - reach).replace(/^\S*\s*/, "")}`;
+    if (below.length > reach) below = `${below.slice(0, reach).replace(/\s*\S*$/, "")}\u00a0…`;
   }
   const text = [element("span", {}, above), before, element("mark", {}, mention), after, element("span", {}, below)];
   const source = [document, section.toLowerCase()].filter(Boolean).join(" · ");

@@ -34,7 +34,7 @@ function listRow(term, position) {
     element("small", {}, String(term.rank + 1)),
     element("span", { class: "sign", role: "img", "aria-label": status }, SIGNS[status]),
     element("span", {}, term.document && small(`${term.document} · `), element("b", {}, term.term), small(note && "✎"), small(term.long_form)),
-    element("span", { class: "concept" }, element("span", {}, concept), !corrected && term.name && small(term.id)),
+    element("span", { class: term.name && "named" }, concept, !corrected && term.name && small(term.id)),
     element("span", {}, typeChip(term.type)),
     element("span", { class: !term.kept && term.dropped ? "warn" : "" }, term.score !== "" && Number(term.score).toFixed(2)),
     element("span", {}, number(term.documents)),
