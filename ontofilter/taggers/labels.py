@@ -48,13 +48,14 @@ class Labels:
         labels[token] = label
         return np.where(self._is_native & ~self._masked, labels, -1)
 
-    def allowed(self, backward: bool) -> Array:
+    def allowed(self, backward: bool, lenient: bool) -> Array:
         """For each token, a bit for each label that is right, in the direction of reading.
 
-        Accepted boundaries are right too, so that a tagger may settle on those that it can learn best.
+        If `lenient`, accepted boundaries are right too, so that a tagger may settle on those that it can learn best.
         """
-        allowed = np.where(self._covered(self._cores()), 0, 1 << OUTSIDE)
-        token, label = _labelled(*self._right, backward)
+        cores, right = (self._cores(), self._right) if lenient else [(self.first, self.last)] * 2
+        allowed = np.where(self._covered(cores), 0, 1 << OUTSIDE)
+        token, label = _labelled(*right, backward)
         np.bitwise_or.at(allowed, token, 1 << label)
         allowed[self._masked] = ANY_LABEL
         return allowed

@@ -1,6 +1,7 @@
 """Fit the weights of a CRF or MEMM by AdaGrad, with attributes dropped at random."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,11 @@ FEWEST_USES, NEGLIGIBLE = 2, 1e-5
 TEMPLATE_BITS = 8
 TEMPLATE_MASK = (1 << TEMPLATE_BITS) - 1
 Text = tuple[Array, Array, Array, Array, Array]  # a design, as the compiled loops take it
+
+
+class Epoch(NamedTuple):
+    sentences: Array
+    allowed: Array  # for each token, a bit for each label that is right
 
 
 class Design:
@@ -55,13 +61,10 @@ class Design:
             _fill(self.items, filled, owners.pop(), items.pop())
 
 
-def fit(
-    design: Design, allowed: Array, stages: Sequence[Sequence[Array]], kind: Kind, edges: Array, seed: int
-) -> tuple[Column, Array]:
+def fit(design: Design, stages: Sequence[Sequence[Epoch]], kind: Kind, edges: Array, seed: int) -> tuple[Column, Array]:
     """Each label's weights over label 0, and the edges' weights.
 
-    `allowed` has a bit for each label that is right at a token. A stage is a list of epochs, and an epoch lists its
-    sentences. The step size starts afresh in each stage. The result is the mean over the later epochs of the last.
+    The step size starts afresh in each stage. The result is the mean over the later epochs of the last.
     """
     random = np.random.default_rng(seed)
     weights = np.zeros((len(design.key), edges[:, LABEL].max() + 2), np.float32)  # and last the squared gradients
@@ -69,8 +72,8 @@ def fit(
     text = design.sentence_bounds, design.word_bag, design.bounds, design.items, design.templates
     model = weights, transitions, edges, int(kind.families), kind.local, kind.backward
 
-    def run(epochs: Sequence[Array]) -> None:
-        for sentences in epochs:
+    def run(epochs: Sequence[Epoch]) -> None:
+        for sentences, allowed in epochs:
             _epoch(random.permutation(sentences), allowed, int(random.integers(1 << 62)), text, *model)
 
     for epochs in stages:
@@ -79,8 +82,8 @@ def fit(
     _freeze_weak(weights)
     later = stages[-1][len(stages[-1]) // 2 :]
     total, total_transitions = np.zeros_like(weights), np.zeros(len(edges))
-    for sentences in later:
-        run([sentences])
+    for epoch in later:
+        run([epoch])
         total += weights
         total_transitions += transitions[0]
     values = (total[:, 1:-1] - total[:, :1]) * ((1 - DROPOUT) / len(later))

@@ -70,13 +70,13 @@ def read_trees(files: Iterable[Path]) -> tuple[Tokens, Array]:
 
 
 def train_part_of_speech(files: Iterable[Path], folder: Path = SHIPPED) -> None:
-    from ontofilter.taggers.learning import Design, fit
+    from ontofilter.taggers.learning import Design, Epoch, fit
 
     tokens, classes = read_trees(files)
     design = Design(tokens, word_attributes(Words(tokens.vocabulary.words)), [])
     edges = np.array([(0, label, 0) for label in range(len(CLASSES))], np.uint8)
-    epochs = [np.arange(len(tokens.sentence_bounds) - 1)] * EPOCHS
-    (key, offset, values), _ = fit(design, 1 << classes, [epochs], Kind(0, ~Family(0), 0, local=True), edges, 0)
+    epochs = [Epoch(np.arange(len(tokens.sentence_bounds) - 1), 1 << classes)] * EPOCHS
+    (key, offset, values), _ = fit(design, [epochs], Kind(0, ~Family(0), 0, local=True), edges, 0)
     values = np.pad(values, ((0, 0), (1, 0)))
     values -= np.median(values, axis=1, keepdims=True)
     columns = [Column(key, offset, part).above(LEAST_WEIGHT) for part in np.split(values, COLUMNS, axis=1)]

@@ -23,7 +23,7 @@ from ontofilter.taggers.characters import fit_characters
 from ontofilter.taggers.context import token_attributes
 from ontofilter.taggers.ensemble import Tagger, Taggers
 from ontofilter.taggers.labels import Labels, Spans
-from ontofilter.taggers.learning import Design, fit
+from ontofilter.taggers.learning import Design, Epoch, fit
 from ontofilter.taggers.plan import CHARACTERS, KINDS, Family, Plan, plan_for
 from ontofilter.taggers.rows import Rows
 from ontofilter.taggers.screen import Screen, likely_false
@@ -36,6 +36,7 @@ from ontofilter.text.vocabulary import Vocabulary, Words
 __all__ = ["Plan", "plan_for", "train_taggers"]
 
 EPOCHS, MOST_EPOCHS, FOREIGN_EPOCHS, FEWEST_STEPS = 10, 40, 4, 20_000
+STRICT_EPOCHS = 3  # or the taggers would settle on boundaries that are accepted but seldom the first choice
 LEAST_WEIGHT = 0.03
 
 
@@ -84,10 +85,11 @@ def _train_one(design: Design, labels: Labels, name: str, plan: Plan, seed: int)
     if not plan.part_of_speech:
         kind = kind._replace(families=kind.families & ~Family.PART_OF_SPEECH)
     epochs = int(np.clip(FEWEST_STEPS // len(labels.native), EPOCHS, MOST_EPOCHS))
-    stages = [[labels.native] * epochs]
+    strict, lenient = (Epoch(labels.native, labels.allowed(kind.backward, lenient)) for lenient in (False, True))
+    stages = [[strict] * STRICT_EPOCHS + [lenient] * (epochs - STRICT_EPOCHS)]
     if len(labels.foreign):
-        stages.insert(0, [np.concatenate([labels.native, labels.foreign])] * FOREIGN_EPOCHS)
-    column, transitions = fit(design, labels.allowed(kind.backward), stages, kind, edges_of(kind.order), seed)
+        stages.insert(0, [lenient._replace(sentences=np.concatenate([labels.native, labels.foreign]))] * FOREIGN_EPOCHS)
+    column, transitions = fit(design, stages, kind, edges_of(kind.order), seed)
     return Tagger(labels.type, name, transitions), column.above(LEAST_WEIGHT)
 
 
