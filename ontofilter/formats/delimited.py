@@ -1,5 +1,6 @@
 """TSV and CSV straight from columns. Every cell is a range of some bytes, and NumPy copies the ranges into place."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -82,8 +83,13 @@ def _cell(text: str | None, separator: str) -> bytes:
 
 @cache
 def _label_cells(separator: str, ends_row: bool) -> Callable[[Label], bytes]:
+    awkward = re.compile(rf'["{LINE_BREAKS}]|{separator}[^\w(\[{separator}]' + "|\t" * (separator != "\t"))
+
     @lru_cache(1 << 17)
     def cells(label: Label) -> bytes:
+        plain = f"{separator}{label.type}{separator}{label.id or ''}{separator}{label.name or ''}{separator}"
+        if plain.count(separator) == 4 and not awkward.search(plain):
+            return plain.encode() + b"\n" * ends_row
         own = [_cell(text, separator) for text in (label.type, label.id, label.name)]
         return b"".join([separator.encode(), *own, b"\n" * ends_row])
 

@@ -61,7 +61,7 @@ class Source:
 
     @property
     def stem(self) -> str:
-        return self.path.stem.encode(errors="replace").decode()
+        return os.fsencode(self.path.stem).decode(errors="replace")
 
     @property
     def suffix(self) -> str:

@@ -9,7 +9,7 @@ from ontofilter.lexicon.candidates import LONGEST_CUT, Candidates, Route
 from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.phrases import INFLECTED, PUNCTUATED
 from ontofilter.text.tokens import HYPHEN, Tokens
-from ontofilter.text.vocabulary import DIGITS, GREEK, LETTERS, Words, word_kind
+from ontofilter.text.vocabulary import DIGITS, GREEK, LETTERS, LOWER, MIXED, Words, word_kind
 
 PREFIXES = (
     "post pre peri over under extra intra inter trans hyper hypo mono poly multi anti juxta auto mis dys non sub mid"
@@ -23,10 +23,12 @@ DELTA = ord("Δ")
 def _cuts(words: Words) -> Array:
     """For each word, where its prefix ends and where a seam is, or 0."""
     cuts = np.zeros((len(words.text), 2), np.int64)
-    for number, word in enumerate(words.text):
-        if found := PREFIXED.match(word):
-            cuts[number, 0] = found.end()
-        if not word.islower() and (found := ALLELE.search(word, 1) or SEAM.search(word)):
+    cuts[:, 0] = [found.end() if found else 0 for found in map(PREFIXED.match, words.text)]
+    for number in np.flatnonzero(words.cases != LOWER).tolist():
+        word = words.text[number]
+        if found := (not word.isupper() and ALLELE.search(word, 1)) or (
+            words.cases[number] == MIXED and SEAM.search(word)
+        ):
             cuts[number, 1] = found.start()
     return cuts
 

@@ -155,6 +155,11 @@ class Lexicon:
             ids[rows] = self.indexes[number].concepts["id"][local]
         return ids
 
+    def is_users(self, concepts: Array) -> Array:
+        """Whether each concept is from a term list. Those come first."""
+        users: Array = concepts < self.offsets[self.roles.count(Role.TERMS)]
+        return users
+
     def labels(self, concepts: Array) -> list[Label]:
         if len(self._labels) > MOST_LABELS:
             self._labels = {}
@@ -232,14 +237,15 @@ class Lexicon:
 
     def _candidates(self, number: int, first: Array, last: Array, entry: Array, level: Array | int) -> Candidates:
         index, learned = self.indexes[number], self.roles[number] == Role.LEARNED
-        local = index.entries["concept"][entry]
+        entries = index.entries.take(entry)
+        local = entries["concept"]
         found = Candidates.of(
             first,
             last,
             concept=self._stand_ins[number][local] if learned else local + self.offsets[number],
             type=self._type_numbers[number][index.concepts["type"][local]],
             level=level,
-            scope=index.entries["scope"][entry],
+            scope=entries["scope"],
             routes=int(Route.LEARNED if learned else Route.DICTIONARY),
         )
         return found.take(found.concept >= 0) if learned else found

@@ -5,11 +5,12 @@ import numpy as np
 from ontofilter.arrays import Array, compiled, expand
 from ontofilter.lexicon.index import Index
 from ontofilter.lexicon.phrases import NO_MATCH, compare, describe
-from ontofilter.text.hashing import HASH, WEIGHT, locate
+from ontofilter.text.hashing import HASH, WEIGHT, find
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import DIGITS, GREEK, LETTERS, PUNCTUATION, SIGN, class_form, stem_form, word_kind
 
 OPENING, CLOSING = tuple(map(ord, "([{")), tuple(map(ord, ")]}"))
+IS_NAME, GOES_ON = 1, 2
 MOST_MARKS = 3  # punctuation between two words of a name
 MOST_UNKNOWN = 2  # words of TNF-α or NF-kappa B that are tried although no name has the words so far
 
@@ -51,27 +52,35 @@ def _walk(
     slots: Array,
     rows: Array,
 ) -> int:
-    """From each word, extend the phrase while some name begins with it. Fill `hits` as far as it goes; count all."""
-    count = 0
+    """Extend all phrases a word at a time while some name begins with them. Fill `hits` as far as it goes; count all.
+
+    Looking up a whole round's keys in one loop lets the processor wait for many of them at once.
+    """
+    keys, phrases = np.empty(len(word), np.uint64), np.zeros((len(word), 5), np.int32)
+    count = growing = 0
     for first in range(len(word)):
-        inside_word = attached[first] and PUNCTUATION < kind[first - 1] < SIGN and kind[first] < SIGN
-        if kind[first] == PUNCTUATION or inside_word:
-            continue
-        key, last, unknown, depth, lowest = np.uint64(0), first, 0, 0, 0
-        while True:
-            key = key * form[word[last], WEIGHT] + form[word[last], HASH]
-            row = locate(slots, key)[1]
-            following = last + 1
-            cuts_word = attached[following] and PUNCTUATION < kind[following] < SIGN and kind[last] < SIGN
-            if cuts_word and kind[last] == DIGITS and kind[following] == LETTERS and length[following] > 1:
-                cuts_word = False  # an allele's superscript, as in Bmp4lacZ
-            if row >= 0 and rows[row + 1] >> 1 > rows[row] >> 1 and not cuts_word:
+        inside_word = attached[first] & (kind[first - 1] != PUNCTUATION) & (max(kind[first - 1], kind[first]) < SIGN)
+        keys[growing], phrases[growing, 0], phrases[growing, 1] = form[word[first], HASH], first, first
+        growing += (kind[first] != PUNCTUATION) & ~inside_word
+    while growing:
+        found, growing = find(slots, keys[:growing]), 0
+        states = np.empty(len(found), np.uint8)
+        for phrase in range(len(found)):
+            here, after = rows[max(found[phrase], 0)], rows[max(found[phrase], 0) + 1]
+            states[phrase] = (found[phrase] >= 0) * ((after >> 1 > here >> 1) * IS_NAME + (here & 1) * GOES_ON)
+        for phrase in range(len(found)):
+            first, last, unknown = phrases[phrase, 0], phrases[phrase, 1], phrases[phrase, 2]
+            depth, lowest, following = phrases[phrase, 3], phrases[phrase, 4], last + 1  # of brackets
+            if states[phrase] & IS_NAME:
+                cuts_word = attached[following] and PUNCTUATION < kind[following] < SIGN and kind[last] < SIGN
+                if cuts_word and kind[last] == DIGITS and kind[following] == LETTERS and length[following] > 1:
+                    cuts_word = False  # an allele's superscript, as in Bmp4lacZ
                 # Take in the brackets that the ends of (R)-x and poly(A) lack.
                 opened = lowest == -1 and attached[first] and initial[first - 1] in OPENING
                 closed = depth + opened == 1 and attached[following] and initial[following] in CLOSING
-                if lowest + opened == 0 and depth + opened - closed == 0:
+                if not cuts_word and lowest + opened == 0 and depth + opened - closed == 0:
                     if count < hits.shape[1]:
-                        hits[0, count], hits[1, count], hits[2, count] = first - opened, last + closed, row
+                        hits[0, count], hits[1, count], hits[2, count] = first - opened, last + closed, found[phrase]
                     count += 1
             spaced = not attached[following]
             while following < len(word) and kind[following] == PUNCTUATION and following - last <= MOST_MARKS:
@@ -80,14 +89,13 @@ def _walk(
                 following += 1
                 spaced |= not attached[following]
             if following == len(word) or kind[following] == PUNCTUATION or block[following] != block[first]:
-                break
-            if row >= 0 and rows[row] & 1:
-                unknown = 0
-            elif unknown < MOST_UNKNOWN and (not spaced or kind[last] == GREEK or kind[following] == GREEK):
-                unknown += 1
-            else:
-                break
-            last = following
+                continue
+            unknown = 0 if states[phrase] & GOES_ON else unknown + 1
+            joined = (not spaced) | (kind[last] == GREEK) | (kind[following] == GREEK)
+            keys[growing] = keys[phrase] * form[word[following], WEIGHT] + form[word[following], HASH]
+            phrases[growing, 0], phrases[growing, 1], phrases[growing, 2] = first, following, unknown
+            phrases[growing, 3], phrases[growing, 4] = depth, lowest
+            growing += (unknown == 0) | (joined & (unknown <= MOST_UNKNOWN))
     return count
 
 

@@ -45,7 +45,7 @@ PHRASE = np.dtype(
 
 
 def _word_facts(words: Words) -> Array:
-    lengths = [min(len(word.lstrip("#")), 255) for word in words.spelled]
+    lengths = np.minimum(np.fromiter(map(len, words.spelled), np.int64) - (words.kinds == DIGITS), 255)
     marks = [MARKS.get(word, OTHER_MARK) for word in words.text]
     return np.stack([word_kind(words), word_case(words), lengths, marks, zipf(words) * 10], axis=1).astype(np.uint8)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontofilter.arrays import Array, among, first_occurrences, join
+from ontofilter.arrays import Array, among, first_occurrences
 from ontofilter.document import TYPES
 from ontofilter.lexicon.candidates import Candidates, Route, span_order
 from ontofilter.lexicon.inner import within_words
@@ -88,17 +88,19 @@ def _inherited(short_forms: ShortForms, matches: Candidates) -> Candidates:
 def _overruled(matches: Candidates, inherited: Candidates, lexicon: Lexicon) -> Array:
     """Other senses of a short form whose long form is known: after "heart failure (HF)", HF is no chemical.
 
-    Genes stay for the filter to judge, since a gene's long form is often also the name of something else.
+    Genes stay for the filter to judge, since a gene's long form is often also the name of something else. A user's
+    concept yields to the dictionary's only if it has other names, which do not fit, and is another kind of thing.
     """
-    ids = lexicon.ids(inherited.concept)
+    ids, overruled = lexicon.ids(inherited.concept), np.zeros(matches.size, bool)
     known = inherited.take((inherited.level <= INFLECTED) & (ids != 0))
-    overruled = np.zeros(matches.size, bool)
-    rows = join(np.unique(span_order(known.first, known.last)), span_order(matches.first, matches.last))[1]
-    rivals = matches.take(rows)
-    agrees = among(
-        combine(rivals.span_keys(), lexicon.ids(rivals.concept)), np.sort(combine(inherited.span_keys(), ids))
-    )
-    overruled[rows] = ~agrees & (rivals.type != GENE)
+    sense, rows = matches.rows_at(known.first, known.last)
+    rivals, sense = matches.take(rows), known.take(sense)
+    facts = lexicon.facts(rivals.concept)
+    agrees = among(combine(rivals.span_keys(), facts["id"]), np.sort(combine(inherited.span_keys(), ids)))
+    users = lexicon.is_users(rivals.concept) & ~lexicon.is_users(sense.concept)
+    spared = users & ((facts["names"] == 1) | (sense.type == rivals.type) | (sense.type == GENE))
+    overruled[rows[~agrees & (rivals.type != GENE)]] = True
+    overruled[rows[spared]] = False
     return overruled
 
 

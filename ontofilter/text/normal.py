@@ -48,10 +48,12 @@ SINGULAR = _rules(
 )
 # Latin and adjectival endings that the stemmer leaves: nucleus, nuclei and nuclear share a key.
 ENDING = re.compile(r"(?<=\w{4})(?:ous|ian|us|um|on|is|ar|al|ic|[aeio]){1,3}$", re.MULTILINE)
-DOUBLED = re.compile(r"([b-df-hj-np-tv-z])(?=\1)")
+SLIPS = _rules(("y", "i"), ("ph", "f"), (r"([b-df-hj-np-tv-z])(?=\1)", ""))
 LONG_GREEK = "|".join(name for name in GREEK_NAMES if len(name) > 3)
 GREEK_AT_END = re.compile(f"(?:{LONG_GREEK})$", re.MULTILINE)
-GREEK_WITHIN = re.compile(rf"(?:{LONG_GREEK})\w{{0,3}}$")  # NFkappaB is a symbol, and keeps the key of NF-kappa B
+GREEK_WITHIN = re.compile(
+    rf"(?:{LONG_GREEK})\w{{0,3}}$", re.MULTILINE
+)  # NFkappaB is a symbol, and keeps the key of NF-kappa B
 SIGN_NAMES = {"+": "positive", MINUS: "negative"}
 WORD = regex.compile(
     r"(?<=\p{L})['’]s\b|[\p{Greek}ßµ∆]|[^\P{L}\p{Greek}ßµ][[\p{L}\p{M}]--[\p{Greek}ßµ]]*|\d+|\+", regex.V1
@@ -86,15 +88,12 @@ def stems(bases: Sequence[str]) -> list[str]:
     """Base forms without derivation, and long ones also without the commonest slips of spelling."""
     nouns = [ADJECTIVES.get(word) or SIGN_NAMES.get(word, word) for word in bases]
     stemmed = _rewrite(Stemmer.Stemmer("english", 0).stemWords(nouns), [(ENDING, "")])
+    forgiving = _rewrite(stemmed, SLIPS)
+    greek = _rewrite(bases, [(GREEK_WITHIN, "")])
     return [
-        word if GREEK_WITHIN.search(word) else stem if len(stem) < 6 else _forgiving(stem)
-        for word, stem in zip(bases, stemmed, strict=True)
+        word if word != without_greek else stem if len(stem) < 6 else forgiven
+        for word, without_greek, stem, forgiven in zip(bases, greek, stemmed, forgiving, strict=True)
     ]
-
-
-def _forgiving(stem: str) -> str:
-    stem = stem.replace("y", "i").replace("ph", "f")
-    return DOUBLED.sub("", stem)
 
 
 def classes(bases: Sequence[str]) -> list[str]:

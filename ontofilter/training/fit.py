@@ -86,7 +86,8 @@ class _Training:
 
     def run(self) -> dict[str, Scores]:
         taggers = self._train_taggers()
-        empty = Knowledge(self.types, Counts(*np.empty((3, 0))), default_affixes())
+        affixes = default_affixes() if self.recipe.generalist else Model("mlp").knowledge.affixes
+        empty = Knowledge(self.types, Counts(*np.empty((3, 0))), affixes)
         counts, fold_counts = self._count(empty)
         self.out.save_knowledge(replace(empty, counts=counts), self._names(without=-1))
         read, plain = [], []
