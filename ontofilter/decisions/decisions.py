@@ -27,9 +27,9 @@ class Decisions:
     def __init__(self, file: ReviewFile, path: str = "") -> None:
         self.file, self.path, self.problems = file, path, list(file.problems)
         self.decided = [decision for decision in file.decisions.values() if decision.verdict]
-        self.keys = frozenset(
-            key for decision in self.decided for key in (loose_key(decision.cells["term"]), decision.sense.term.lower())
-        )
+        accepted = [decision for decision in self.decided if decision.verdict == "accept"]
+        # The loose keys whose candidates `apply` needs to see, however low they score.
+        self.keys = frozenset(key for d in accepted for key in (loose_key(d.cells["term"]), d.sense.term.lower()))
         # The narrowest decision comes first. A correction also covers the sense that it makes.
         covered = [(decision.sense, decision) for decision in self.decided]
         covered += [(d.sense._replace(type=ANY, id=d.corrected), d) for d in self.decided if d.corrected]
@@ -122,7 +122,7 @@ class Decisions:
             elif (mention.score or 0.0) >= floor:
                 dropped.append(mention)
         wanted.sort(key=lambda pair: (pair[0].start - pair[0].end, not pair[1], -(pair[0].score or 0.0)))
-        changed += sum(kept.rescue(mention, insist) for mention, insist in wanted)
+        changed += sum(kept.rescue(mention, insist, (mention.score or 0.0) < floor) for mention, insist in wanted)
         document.mentions = sorted(kept, key=_position)
         document.dropped = sorted(rejected + [mention for mention in dropped if mention not in kept], key=_position)
         return changed + len(rejected)

@@ -13,7 +13,7 @@ class Kept:
     def __init__(self) -> None:
         self._mentions: dict[Place, Mention] = {}
         self._decided: set[Place] = set()
-        self._near: dict[tuple[str, int], list[Place]] = defaultdict(list)
+        self._near: dict[int, list[Place]] = defaultdict(list)
 
     def __iter__(self) -> Iterator[Mention]:
         return iter(self._mentions.values())
@@ -32,18 +32,22 @@ class Kept:
         if self._near:
             self._index(place)
 
-    def rescue(self, mention: Mention, insist: bool) -> bool:
+    def rescue(self, mention: Mention, insist: bool, hopeless: bool) -> bool:
         """Add a mention in the place of the shorter ones of its type within it, unless another overlaps it.
 
         Another concept at the same span is another sense, and yields only if it is undecided and the curator insists.
+        So is a mention of any type that holds one which the filter found hopeless, as "T cell" holds "T".
         """
         if not self._near:
             for place in self._mentions:
                 self._index(place)
         own = (mention.type, mention.parts)
         near = {place for stretch in _stretches(own) for place in self._near.get(stretch, ())}
-        rivals = [m for m in map(self._mentions.get, near) if m and m.start < mention.end and mention.start < m.end]
+        others = [m for m in map(self._mentions.get, near) if m and m.start < mention.end and mention.start < m.end]
+        rivals = [other for other in others if other.type == mention.type]
         if any(rival.start < mention.start or rival.end > mention.end for rival in rivals):
+            return False
+        if hopeless and not insist and any(m.start <= mention.start and mention.end <= m.end for m in others):
             return False
         if own in self._mentions and (not insist or own in self._decided):
             return False
@@ -57,6 +61,6 @@ class Kept:
             self._near[stretch].append(place)
 
 
-def _stretches(place: Place) -> list[tuple[str, int]]:
-    type, parts = place
-    return [(type, number) for number in range(parts[0][0] // STRETCH, parts[-1][1] // STRETCH + 1)]
+def _stretches(place: Place) -> range:
+    _, parts = place
+    return range(parts[0][0] // STRETCH, parts[-1][1] // STRETCH + 1)

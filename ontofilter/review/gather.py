@@ -1,12 +1,15 @@
 """What a worker makes of its documents for a review."""
 
+import warnings
 from collections.abc import Sequence
+from difflib import get_close_matches
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ontofilter.columns import Columns
-from ontofilter.document import Document
+from ontofilter.document import TYPES, Document
+from ontofilter.errors import OntofilterWarning
 from ontofilter.review.sightings import Sightings, sight
 from ontofilter.settings import Settings
 
@@ -56,9 +59,13 @@ def _narrowed(documents: list[Document], settings: Settings, job: "Job") -> Colu
         document.mentions = [m for m in document.mentions if (m.score or 0.0) >= threshold]
     if recognizer and recognizer.decisions:
         changed = sum(recognizer.decisions.apply(document, recognizer.concept) for document in documents)
-    for document in documents if settings.types else ():
-        document.mentions = [m for m in document.mentions if m.type in settings.types]
-        document.dropped = [m for m in document.dropped if m.type in settings.types]
+    types = {*settings.types, *(name.lower().replace(" ", "_").replace("-", "_") for name in settings.types)}
+    for name in sorted(types.difference(TYPES)):  # the input may have types of its own, so this is no error
+        if (close := get_close_matches(name, TYPES, 1, 0.8)) and close[0] not in types:
+            warnings.warn(f"unknown type {name!r}; did you mean {close[0]}?", OntofilterWarning, stacklevel=2)
+    for document in documents if types else ():
+        document.mentions = [m for m in document.mentions if m.type in types]
+        document.dropped = [m for m in document.dropped if m.type in types]
     columns = Columns.of(documents)
     if settings.overlaps == "longest":
         from ontofilter.filters.overlaps import longest

@@ -58,6 +58,14 @@ def test_a_rescue_makes_no_rivals(tmp_path, annotated, concept_of):
         assert [mention.text for mention in document.mentions] == ["lung", "lung cancer"]
 
 
+@pytest.mark.parametrize(("score", "rescued"), [(0.3, 1), (0.01, 0)])
+def test_a_hopeless_mention_is_not_rescued_from_within_another(sheet, annotated, concept_of, score, rescued):
+    sheet.row("lung")["decision"] = "accept"
+    document = annotated("{lung cancer|lung_cancer|0.9}")
+    document.dropped = annotated(f"{{lung|lung|{score}}}").dropped
+    assert sheet.decisions().apply(document, concept_of, floor=0.2) == rescued
+
+
 def test_acceptance_leaves_another_sense_at_the_span(sheet, annotated, concept_of):
     sheet.row("TNF")["decision"] = "accept"
     document = annotated("{TNFα|mouse_tnf|0.9}")
