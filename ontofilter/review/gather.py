@@ -33,7 +33,8 @@ def gather(job: "Job", read: Sequence[Document], name: str, per_document: bool =
         for document in documents:
             is_done = has_scores and not document.settings
             marked.append((is_done and NEED_THE_MODEL.isdisjoint(job.options), document))
-    annotated, changed, described = [], 0, {}
+    annotated, changed = [], 0
+    described: dict[str, str] = {}
     for (is_done, _), alike in groupby(marked, lambda pair: (pair[0], pair[1].settings)):
         documents = [document for _, document in alike]
         settings = job.settings_for(documents[0])
