@@ -113,4 +113,4 @@ def _as_files(annotated: Annotated) -> Iterator[list[Path]]:
 
 
 def _strings(names: Names) -> tuple[str, ...]:
-    return tuple(map(os.fspath, [names] if isinstance(names, str | os.PathLike) else names or ()))
+    return (os.fspath(names),) if isinstance(names, str | os.PathLike) else tuple(os.fspath(x) for x in names or ())

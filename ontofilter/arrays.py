@@ -17,7 +17,7 @@ def compiled(function: Function) -> Function:
     """Compile a loop with numba on its first call, and keep the machine code for later runs."""
     import numba
 
-    options = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+    options: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
     config: Any = numba.config
     usual = config.CACHE_DIR
     if not usual and not os.access(PACKAGE, os.W_OK):

@@ -73,6 +73,7 @@ class Document(Struct, omit_defaults=True):
     mentions: list[Mention]
     dropped: list[Mention] = []  # what the filter narrowly dropped, where that was asked for
     settings: Settings | None = None  # on the output of `candidates`: what the filter is to run with
+    filtered: bool = False  # tells the filter's output from a plain document where it has no mention
 
     @classmethod
     def from_text(cls, text: str, id: str = "") -> "Document":

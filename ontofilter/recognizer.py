@@ -100,13 +100,13 @@ class Recognizer:
         parts = [self.model.manifest.digest, self.model.classifier, self.lexicon.fingerprint, repr(choices)]
         return digest([*parts, *([Path(self.settings.decisions)] if self.settings.decisions else [])])
 
-    def annotate(self, documents: Sequence[Document], stage: Stage = "filter") -> Columns:
-        """One batch, as columns."""
+    def annotate(self, documents: Sequence[Document], stage: Stage = "filter", with_dropped: bool = False) -> Columns:
+        """One batch, as columns. `with_dropped` fills `Document.dropped`."""
         proposal = self.propose(documents)
         if stage == "filter":
-            return self._filter(proposal, with_dropped=False)
+            return self._filter(proposal, with_dropped)
         settings = self.settings.with_absolute_paths() if stage == "candidates" else None
-        documents = [replace(document, dropped=[], settings=settings) for document in documents]
+        documents = [replace(document, dropped=[], settings=settings, filtered=False) for document in documents]
         if stage == "candidates":
             return self._selected(candidate_columns(documents, proposal.tokens, self.lexicon, self._listed(proposal)))
         from ontofilter.voting import vote_columns
@@ -115,7 +115,7 @@ class Recognizer:
 
     def annotate_with_dropped(self, documents: Sequence[Document]) -> list[Document]:
         """One batch through the filter, with what it narrowly dropped in `Document.dropped`."""
-        return self._filter(self.propose(documents), with_dropped=True).to_documents()
+        return self.annotate(documents, with_dropped=True).to_documents()
 
     def propose(self, documents: Sequence[Document]) -> Proposal:
         if not 0 < len(getattr(self._local, "vocabulary", ())) < LARGEST_VOCABULARY:
@@ -130,7 +130,7 @@ class Recognizer:
 
     def _filter(self, proposal: Proposal, with_dropped: bool) -> Columns:
         tokens, floor = proposal.tokens, NARROWLY * self.threshold
-        documents = [replace(document, dropped=[], settings=None) for document in tokens.documents]
+        documents = [replace(document, dropped=[], settings=None, filtered=True) for document in tokens.documents]
         judged = self.judge(proposal, self.threshold, self._decided, self._removed(proposal))
         kept = [(verdicts, verdicts.stands & (rounded(verdicts.score) >= self.threshold)) for verdicts in judged]
         columns = mention_columns(documents, tokens, self.lexicon, kept)

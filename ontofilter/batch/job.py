@@ -3,7 +3,7 @@
 import threading
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ontofilter.recognizer import Recognizer
 
 Task = list[tuple[int, formats.Chunk]]  # each chunk with the number of the output that it belongs to
+Files = list[tuple[str, list[Document]]]  # each name with its documents
 _loading = threading.Lock()  # a cluster's worker has several threads
 
 
@@ -45,7 +46,7 @@ class Job:
     stage: Stage | None  # None leaves the documents' own mentions
     format: str = "jsonl"
     options: Mapping[str, Any] = field(default_factory=dict)  # the settings that the user gave
-    digest: Callable[["Job", Sequence[Document], str], Any] | None = None  # of one file's documents, in place of output
+    digest: Callable[["Job", Files], Any] | None = None  # of a task's documents, in place of output
     run: str = ""  # tells runs apart, so that a lasting worker sees an edited term list
 
     def settings_for(self, document: Document | None) -> Settings:
@@ -64,6 +65,7 @@ class Job:
     def _parts(self, task: Task) -> list[Part]:
         parts = {output: Part(output, [], [], Counter(), {}) for output, _ in task}
         read: list[tuple[Part, Document]] = []
+        files: Files = []
         for output, chunk in task:
             documents, report = chunk.parse()
             parts[output].reports.append(report)
@@ -71,7 +73,9 @@ class Job:
             if not self.digest:
                 read += [(parts[output], document) for document in documents]
             elif documents:
-                parts[output].pieces.append(self.digest(self, documents, chunk.path))
+                files.append((chunk.path, documents))
+        if self.digest and files:
+            parts[task[0][0]].pieces.append(self.digest(self, files))
         for part, columns in self._annotated(read):
             part.pieces.append(formats.render(columns, self.format))
             part.counts.update(mentions=len(columns), changed=columns.changed)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from ontofilter.cli import console
+from ontofilter.cli import compiler, console
 from ontofilter.settings import Settings, Stage
 
 if TYPE_CHECKING:
@@ -88,6 +88,8 @@ def running(options: Options, stage: Stage | None, **job: Any) -> Iterator["Run"
     from ontofilter.batch.workers import Workers
 
     inputs = input_names(options)
+    if stage and not options["scheduler"]:
+        compiler.start()
     meter = console.Meter(sum(map(_size, inputs)))
     run = Run(
         Job(stage, options=given_settings(options), run=os.urandom(8).hex(), **job),

@@ -22,7 +22,7 @@ class Counts:
     """For each key, the weight of its occurrences and of those that were right."""
 
     def __init__(self, keys: Array, seen: Array, right: Array) -> None:
-        self.arrays = {
+        self.arrays: dict[str, Array] = {
             "keys": keys.astype(np.uint32),
             "seen": seen.astype(np.float16),
             "right": right.astype(np.float16),

@@ -41,7 +41,7 @@ def keyphrase(view: View) -> Features:
 
 
 def _tallies(words: Words) -> Array:
-    """For each word: its symbols, capitals, small letters and digits, and if it is Greek, a dash, or has inner capitals."""
+    """Each word's symbols, capitals, small letters and digits; and if it is Greek, a dash, or has inner capitals."""
     text, lengths = "".join(words.text), np.fromiter(map(len, words.text), np.int64, len(words.text))
     characters, start = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "U1"), bounds_of(lengths)[:-1]
     upper = np.strings.isupper(characters)

@@ -22,7 +22,7 @@ class Spans:
         return cls(candidates.take(np.argsort(span << 32 | gap << 16 | candidates.type, kind="stable")))
 
     def __len__(self) -> int:
-        return self.heads.size
+        return len(self.first)
 
     def select(self, chosen: Array) -> "Spans":
         return Spans(self.rows.take(chosen[self.owner]))

@@ -52,7 +52,7 @@ class Candidates:
     routes = _Column()
 
     def __init__(self, table: Array) -> None:
-        self.table, self.size = table, table.shape[1]
+        self.table, self.size = table, int(table.shape[1])
 
     @classmethod
     def of(cls, first: Array, last: Array, **columns: Array | int) -> "Candidates":

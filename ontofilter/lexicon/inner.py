@@ -36,7 +36,7 @@ def _cuts(words: Words) -> Array:
 def within_words(tokens: Tokens, lexicon: Lexicon) -> Candidates:
     """After a prefix only learned names count, and at a seam only exact ones."""
     kind, cuts = tokens.each(word_kind), tokens.vocabulary.column(_cuts)
-    cut = np.flatnonzero(cuts.any(axis=1)[tokens.word])
+    cut = np.flatnonzero((cuts[:, 0] | cuts[:, 1])[tokens.word])
     prefix, seam = cuts[tokens.word[cut]].T
     after_number = (np.roll(kind, 1) == DIGITS) & (kind == LETTERS) & (tokens.end - tokens.start > 2)
     between = np.flatnonzero(tokens.attached[:-1] & (after_number | (tokens.initial == DELTA)))

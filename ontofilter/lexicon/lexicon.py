@@ -218,7 +218,7 @@ class Lexicon:
                 yield number, rows, concepts[rows] - self.offsets[number]
 
     def _owners(self, id: str) -> list[tuple[Label, int]]:
-        key, owners = hash_strings([id])[:, HASH], []
+        key, owners = hash_strings([id])[:, HASH], list[tuple[Label, int]]()
         for index in self.indexes if id else ():
             _, concepts, kinds = index.owners(key)
             owners += zip(index.labels(concepts, self.headings), kinds.tolist(), strict=True)

@@ -93,8 +93,8 @@ def _overruled(matches: Candidates, inherited: Candidates, lexicon: Lexicon) -> 
     """
     ids, overruled = lexicon.ids(inherited.concept), np.zeros(matches.size, bool)
     known = inherited.take((inherited.level <= INFLECTED) & (ids != 0))
-    sense, rows = matches.rows_at(known.first, known.last)
-    rivals, sense = matches.take(rows), known.take(sense)
+    position, rows = matches.rows_at(known.first, known.last)
+    rivals, sense = matches.take(rows), known.take(position)
     facts = lexicon.facts(rivals.concept)
     agrees = among(combine(rivals.span_keys(), facts["id"]), np.sort(combine(inherited.span_keys(), ids)))
     users = lexicon.is_users(rivals.concept) & ~lexicon.is_users(sense.concept)

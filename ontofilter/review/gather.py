@@ -25,13 +25,13 @@ class Gathered(NamedTuple):
     settings: dict[str, str]  # as a review file states them
 
 
-def gather(job: "Job", read: Sequence[Document], name: str, per_document: bool = False) -> Gathered:
+def gather(job: "Job", files: Sequence[tuple[str, list[Document]]], per_document: bool = False) -> Gathered:
     """Run the filter on the documents that have not been through it, and take the others as they stand."""
-    marked, files = [], [(name, read)]
+    marked = []
     for _, documents in files:
         has_scores = any(document.mentions and document.mentions[0].score is not None for document in documents)
         for document in documents:
-            is_done = has_scores and not document.settings
+            is_done = (document.filtered or has_scores) and not document.settings
             marked.append((is_done and NEED_THE_MODEL.isdisjoint(job.options), document))
     annotated, changed = [], 0
     described: dict[str, str] = {}
@@ -43,7 +43,7 @@ def gather(job: "Job", read: Sequence[Document], name: str, per_document: bool =
             described |= _described(settings, "that of the input", settings.threshold)
         else:
             recognizer = job.recognizer(settings)
-            columns = recognizer._filter(recognizer.propose(documents), with_dropped=True)
+            columns = recognizer.annotate(documents, "filter", with_dropped=True)
             described |= _described(settings, Path(settings.model).name, recognizer.threshold)
         annotated += columns.to_documents()
         changed += columns.changed

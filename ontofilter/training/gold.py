@@ -51,7 +51,7 @@ class Gold:
 
     def nested(self, view: View) -> Array:
         """Whether a wrong span lies in a longer mention of any type, as "copper" does in an enzyme's name."""
-        inside, spans = self._inside.any(axis=1), view.spans
+        inside, spans = self._inside.max(axis=1), view.spans
         whole = np.isin(spans.heads.span_keys(), self._right_spans)
         within: Array = inside[spans.first] & inside[spans.last] & ~whole
         return within

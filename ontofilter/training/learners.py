@@ -43,7 +43,7 @@ def fit_mlp(names: Sequence[str], matrix: Array, right: Array, hidden: Sequence[
                 weights[np.abs(weights) < 1e-12] = 0  # subnormal numbers would slow every product
             if epoch >= EPOCHS // 3:
                 checkpoints.append([np.vstack(pair) for pair in zip(network.coefs_, network.intercepts_, strict=True)])
-    layers = [np.mean(versions, axis=0, dtype=np.float32) for versions in zip(*checkpoints, strict=True)]
+    layers = [np.asarray(np.mean(versions, axis=0), np.float32) for versions in zip(*checkpoints, strict=True)]
     layers[0][:-1] *= scale[:, None]
     layers[0][-1] -= mean @ layers[0][:-1]
     return Mlp(list(names), [np.where(np.abs(layer) < 1e-9, 0, layer) for layer in layers], mean)

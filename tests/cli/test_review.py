@@ -47,6 +47,8 @@ def test_documents_and_both_stages_outputs_agree():
     assert counts(direct) == {"v1/asthma/disease/MONDO:0004979/": "3", "v1/psoriasis/disease/MONDO:0005083/": "1"}
     assert run("review", stdin=run("candidates docs --types disease").stdout).stdout == direct.stdout
     assert counts(run("review --types disease", stdin=run("filter docs").stdout)) == counts(direct)
+    run("filter docs --types disease -o each/")  # one of these has no mention, and is not annotated anew
+    assert counts(run("review each")) == counts(direct)
 
 
 def test_workers_give_the_same_review():

@@ -22,7 +22,7 @@ SYNONYM_TAGS = {"synonym", "exact_synonym", "narrow_synonym", "broad_synonym", "
 # Only after a space: "X!Tandem" and "2-{[aminoethyl]thio}ethanol" are whole names.
 COMMENT = re.compile(r"\s!")
 QUALIFIERS = re.compile(r'\s\{[\w:/#.-]+\s*=(?:"(?:[^"\\]|\\.)*+"|[^"{}])*+\}(?=\s*$|\s+!)')
-QUOTED = re.compile(r'"((?:[^"\\]++|\\.|"(?![\s\[]|$))*+)"([^\[{!]*)')
+QUOTED = re.compile(r'"((?>(?:[^"\\]++|\\.|"(?![\s\[]|$))*))"([^\[{!]*)')  # Python 3.11.2 misreads this with *+
 NOT_NAMES = {"InChI", "InChIKey", "SMILES", "EXCLUDE", "DUBIOUS"}  # types of synonym
 NOT_EQUIVALENT = re.compile(r"MONDO:(?:related|mondoIs|obsolete|superClass|subClass|directSibling|otherHierarchy)")
 
