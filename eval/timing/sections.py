@@ -11,6 +11,7 @@ from timing.measure import apart, once, typical
 from timing.report import Row, faster, shorter, smaller
 
 MLP = "filter --model mlp"
+COMMAND_OUTPUTS = {"review": "terms.html", "convert": "converted.jsonl", "tag": "tags.tsv"}
 LOOPED_ABSTRACTS = 500
 LEVEL = 1.1  # "no more memory", with room for the allocator's whims
 
@@ -74,7 +75,7 @@ def formats(bench: Bench) -> Iterator[Row]:
 
 def commands(bench: Bench) -> Iterator[Row]:
     beside = bench.timing(MLP)
-    for words, output in (("review", "terms.html"), ("convert", "converted.jsonl"), ("tag", "tags.tsv")):
+    for words, output in COMMAND_OUTPUTS.items():
         measure = f"`{words} -o {output}`, start-up excluded"
         yield faster(measure, bench.timing(words, output).speed, "`filter`", beside.speed)
     cost = bench.cost([ONTOFILTER, "evaluate", _annotated(bench), _annotated(bench)])
