@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Literal
@@ -81,8 +82,10 @@ def train(
         from ontofilter.review.examples import decision_examples
 
         concept_of = Lexicon.open(recipe.dictionaries, recipe.terms).concept
+        types = frozenset[str]().union(*(example.types for example in examples))
         for path in _strings(decisions):
-            examples += decision_examples(Decisions.read(Path(path)), concept_of)
+            decided = decision_examples(Decisions.read(Path(path)), concept_of)
+            examples += [replace(example, types=example.types & types) for example in decided]
     return fit.train(examples, Path(output), recipe)[classifier]
 
 

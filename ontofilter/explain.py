@@ -14,6 +14,7 @@ from ontofilter.filters.steps import HOPELESS
 from ontofilter.judge import Verdicts
 from ontofilter.lexicon.candidates import Route
 from ontofilter.lexicon.lexicon import Entry
+from ontofilter.taggers.plan import KINDS
 from ontofilter.text.vocabulary import base_form
 
 if TYPE_CHECKING:
@@ -128,6 +129,7 @@ def _reading(verdicts: Verdicts, span: int, outcome: str) -> Reading:
     routes = Route(int(np.bitwise_or.reduce(view.spans.rows.routes[rows])))
     case = feature_matrix(view, classifier.features)[:, span]
     weights, values = classifier.contributions(case), dict(zip(classifier.features, case.tolist(), strict=True))
+    reported = {f"{kind}_{signal}" for kind in KINDS for signal in ("confidence", "vote")}
     one = slice(span, span + 1)
     return Reading(
         view.tokens.strings(view.spans.first[one], view.spans.last[one])[0],
@@ -136,7 +138,11 @@ def _reading(verdicts: Verdicts, span: int, outcome: str) -> Reading:
         outcome,
         [str(route.name).lower().replace("_", " ") for route in routes],
         list(zip(view.lexicon.labels(view.spans.rows.concept[rows]), view.link_score[rows].tolist(), strict=True)),
-        {name.partition(".")[2]: value for name, value in values.items() if name.startswith("taggers.")},
+        {
+            name.partition(".")[2]: value
+            for name, value in values.items()
+            if name.partition(".")[2] in reported and value
+        },
         [
             (classifier.features[n], float(case[n]), float(weights[n]))
             for n in np.argsort(-abs(weights))[:MOST_FEATURES]

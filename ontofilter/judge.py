@@ -11,6 +11,7 @@ from ontofilter.filters.classifiers import Classifier
 from ontofilter.filters.overlaps import winners
 from ontofilter.filters.steps import link, pass_gate, run_taggers, unfamiliar_scores, with_tagged
 from ontofilter.lexicon.candidates import Candidates, span_order
+from ontofilter.lexicon.concept import Scope
 from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.propose import Proposal, distinct
 from ontofilter.model import Model
@@ -37,7 +38,8 @@ class Judge:
         known = np.isin(lexicon.sources, manifest.sources) | (lexicon.source_roles == Role.LEARNED)
         self._users_source = (lexicon.source_roles == Role.TERMS) | ~known
         untrained = [UNLABELLED if name in types else UNWANTED for name in lexicon.types]
-        self._by_type = np.where(np.isin(lexicon.types, manifest.types), FAMILIAR, untrained)
+        self._trained = np.isin(lexicon.types, manifest.types)
+        self._by_type = np.where(self._trained, FAMILIAR, untrained)
         self._partly_labelled = np.isin(lexicon.types, list(manifest.labelled_ids))
         self._labelled = np.sort(hash_names(*(id for ids in manifest.labelled_ids.values() for id in ids)))
         self._unlabelled = np.sort(hash_names(*manifest.unlabelled_ids))
@@ -59,7 +61,7 @@ class Judge:
         model, lexicon, tagging = self.model, self.lexicon, None
         if model.taggers:
             tagging = run_taggers(model.taggers, proposal, lexicon)
-            candidates = self._allowed(with_tagged(candidates, proposal, tagging, lexicon), banned)
+            candidates = self._allowed(with_tagged(candidates, tagging, lexicon), banned)
         view = View(proposal, lexicon, model.knowledge, Spans.group(distinct(candidates, lexicon)), tagging)
         view = pass_gate(view, model.gate, _among(view, wanted))
         link(view, model.linker)
@@ -69,7 +71,8 @@ class Judge:
     def _unfamiliar(self, proposal: Proposal, candidates: Candidates, wanted: Array) -> Verdicts:
         view = View(proposal, self.lexicon, self.model.knowledge, Spans.group(distinct(candidates, self.lexicon)))
         link(view, self.model.linker)
-        score = unfamiliar_scores(view, self.model.generalist)
+        masked = among(view.row_ids, self._unlabelled) & ~self.lexicon.is_users(view.spans.rows.concept)
+        score = unfamiliar_scores(view, self.model.generalist, view.spans.any(masked))
         stands = winners(view.chosen, score, listed=True)
         return Verdicts(view, self.model.generalist, score, stands, _among(view, wanted))
 
@@ -79,6 +82,9 @@ class Judge:
         partly = np.flatnonzero(self._partly_labelled[candidates.type])
         standing[partly[~among(facts["id"][partly], self._labelled)]] = UNLABELLED
         standing[(standing == FAMILIAR) & among(facts["id"], self._unlabelled)] = UNLABELLED
+        standing[(standing == UNLABELLED) & self._trained[candidates.type] & (candidates.scope > Scope.EXACT)] = (
+            UNWANTED
+        )
         standing[self._users_source[facts["source"]]] = USERS
         kinds: Array = standing
         return kinds

@@ -57,8 +57,8 @@ class Recognizer:
             from ontofilter import decisions
 
             self.decisions = decisions.Decisions.read(Path(settings.decisions))
-            added = self.decisions.added_concepts(self.concept, self._types_named)
-            self.lexicon = self.lexicon.plus(Role.TERMS, Index.of(added))
+            self._added = Index.of(self.decisions.added_concepts(self.concept, self._types_named))
+            self.lexicon = self.lexicon.plus(Role.TERMS, self._added)
         self.types = self._reported_types()
         self._local = threading.local()
         # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of asking the kernel again.
@@ -150,7 +150,9 @@ class Recognizer:
 
     def _selection(self, columns: Columns) -> Array:
         """The rows that `types` and `overlaps` leave."""
-        rows = np.flatnonzero(np.array([label.type in self.types for label in columns.labels], bool)[columns.label])
+        rows = np.arange(len(columns))
+        if self.types != self.lexicon.types or self.decisions:
+            rows = rows[np.array([label.type in self.types for label in columns.labels], bool)[columns.label]]
         return rows[longest(columns.take(rows))] if self.settings.overlaps == "longest" else rows
 
     def _selected(self, columns: Columns) -> Columns:
@@ -173,8 +175,7 @@ class Recognizer:
         return {entry.label.type for entry in self.lexicon.lookup(name)}
 
     def _listed(self, proposal: Proposal) -> Candidates:
-        listed = distinct(proposal.candidates, self.lexicon)
-        return listed.take(listed.text_order(proposal.tokens))
+        return distinct(proposal.candidates, self.lexicon, proposal.candidates.text_order(proposal.tokens))
 
     @cached_property
     def _decided(self) -> Array:
@@ -185,7 +186,7 @@ class Recognizer:
         from ontofilter.judge import row_keys
 
         def first_stage(settings: Settings) -> Settings:
-            return replace(settings, threshold=None).with_absolute_paths()
+            return replace(settings, threshold=None, decisions=None).with_absolute_paths()
 
         documents, ours = proposal.tokens.documents, first_stage(self.settings)
         theirs = {document.settings for document in documents if document.settings}
@@ -194,6 +195,8 @@ class Recognizer:
         listed = self._listed(proposal)
         columns = candidate_columns(documents, proposal.tokens, self.lexicon, listed)
         rows = self._selection(columns)
+        if self.decisions:  # the first stage did not have the terms that they add
+            rows = rows[~self.lexicon.is_from(self._added, listed.concept[rows])]
         counts = np.bincount(columns.document[rows], minlength=len(documents)).tolist()
         edited = {
             number: {(mention.start, mention.end, mention.id) for mention in document.mentions}

@@ -36,7 +36,7 @@ class Rules(msgspec.Struct, forbid_unknown_fields=True):
     corpora: list[str]
     test_parts: list[str]
     foreign: dict[str, frozenset[str]]
-    masked_names: dict[str, set[str]]
+    masked_names: dict[str, str]
     identifiers: dict[str, str]
     craft: CraftRules
 
@@ -133,5 +133,5 @@ def _conform(example: Example, rules: Rules) -> None:
     for mention in mentions:
         if mention.id in rules.identifiers:
             mention.id, mention.name = rules.identifiers[mention.id], None
-        masked = mention.text.lower() in rules.masked_names.get(mention.type, ())
+        masked = mention.type in rules.masked_names and re.fullmatch(rules.masked_names[mention.type], mention.text)
         (example.masked if masked else example.document.mentions).append(mention)

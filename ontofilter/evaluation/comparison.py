@@ -56,7 +56,11 @@ class Comparison:
         if is_craft(self.gold_path) and self.types == self.labelled:
             untyped = _row("ten ontologies", measures.craft_span(self.examples, self.predicted))
             tables.append(Table("CRAFT spans without types", ["over", *COUNTED], [untyped]))
-            tables.append(official_table(Craft(self.gold_path), self.examples, self.predicted, "CRAFT official"))
+            tables.append(
+                official_table(
+                    Craft(self.gold_path), self.examples, self.predicted, "CRAFT official", self._lexicon.current
+                )
+            )
         return tables
 
     def mistakes(self) -> Iterator[Mistake]:

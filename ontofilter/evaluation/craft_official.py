@@ -1,9 +1,11 @@
 """The measure of the CRAFT 2019 shared task, which gives partial credit for a near span or a related concept."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ontofilter.corpora.craft import ONTOLOGIES, Craft
 from ontofilter.corpora.example import Example
@@ -80,15 +82,28 @@ def official(examples: Sequence[Example], predicted: Sequence[Document], type: s
     return slots
 
 
-def official_table(corpus: Craft, examples: Sequence[Example], predicted: Sequence[Document], title: str) -> Table:
-    """A row for each ontology whose file the corpus has, and whose identifiers the gold uses."""
+def official_table(
+    corpus: Craft,
+    examples: Sequence[Example],
+    predicted: Sequence[Document],
+    title: str,
+    current: Callable[[str], str] = str,
+) -> Table:
+    """A row for each ontology whose file the corpus has, and whose identifiers the gold uses.
+
+    `current` maps a retired identifier to today's, so that a prediction can be given the one that the file has.
+    """
     linked = {mention.type for example in examples for mention in example.document.mentions if mention.id}
     rows: list[list[Cell]] = []
     for ontology, type in ONTOLOGIES.items():
         if type in linked and (file := corpus.ontology_file(ontology)):
             hierarchy = Hierarchy(file)
-            slots = official(examples, predicted, type, hierarchy)
-            dropped = sum(m.type == type and m.id not in hierarchy.parents for d in predicted for m in d.mentions)
+            earlier: dict[str | None, str] = {
+                current(id): id for id in hierarchy.parents if current(id) not in hierarchy.parents
+            }
+            own = [replace(d, mentions=[replace(m, id=earlier.get(m.id, m.id)) for m in d.mentions]) for d in predicted]
+            slots = official(examples, own, type, hierarchy)
+            dropped = sum(m.type == type and m.id not in hierarchy.parents for d in own for m in d.mentions)
             precision, recall = share(slots.matched, slots.predicted), share(slots.matched, slots.gold)
             rows.append([ontology, slots.gold, precision, recall, slots.f1, slots.slot_error_rate, dropped])
     note = (

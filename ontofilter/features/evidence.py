@@ -42,12 +42,12 @@ def kind(view: View) -> Features:
 def match(view: View) -> Features:
     """How the span was found, and how exactly it equals a name of the dictionary."""
     spans, rows, phrases = view.spans, view.spans.rows, view.phrases
-    listed = (rows.routes & ~(Route.LEARNED | Route.TAGGER)) != 0
+    listed = (rows.routes & ~(Route.LEARNED | Route.TAGGER) != 0) & (rows.routes < Route.NAMESAKE)
     best = -spans.greatest(-np.where(listed, rows.level << 3 | rows.scope, NO_MATCH << 3 | len(Scope))).astype(np.int64)
     routes = np.zeros(len(spans), np.int64)
     np.bitwise_or.at(routes, spans.owner, rows.routes)
     return {
-        **{f"by_{str(route.name).lower()}": (routes & int(route)) != 0 for route in Route if route != Route.NAMESAKE},
+        **{f"by_{str(route.name).lower()}": (routes & int(route)) != 0 for route in Route if route < Route.NAMESAKE},
         "level": best >> 3,
         "identical": best >> 3 == IDENTICAL,
         "inflected_or_derived": best >> 3 > FOLDED,

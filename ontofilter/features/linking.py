@@ -6,9 +6,9 @@ from ontofilter.arrays import Array, among, run_starts
 from ontofilter.features.counts import salted
 from ontofilter.features.spans import sum_over_spans
 from ontofilter.features.view import MODEL_ORGANISMS, Features, View
-from ontofilter.lexicon.candidates import Route
+from ontofilter.lexicon.candidates import NEAR, Route
 from ontofilter.lexicon.concept import Scope
-from ontofilter.lexicon.phrases import FOLDED, IDENTICAL
+from ontofilter.lexicon.phrases import FOLDED, IDENTICAL, INFLECTED
 from ontofilter.text.hashing import combine, hash_names, index_keys
 
 SOURCE_TYPES = ("gene", "chemical", "disease", "organism")
@@ -35,7 +35,8 @@ def concept_keys(view: View, rows: Array) -> dict[str, Array]:
     source = hash_names(*view.lexicon.sources)[facts["source"]]
     return {
         "concept": salted("concept", type, facts["id"]),
-        "source": salted("source", type, source, facts["taxon"], found.scope, found.level),
+        "source": salted("source", type, source, facts["taxon"], found.scope, found.level, facts["xrefs"] > 0),
+        "kind": salted("kind", type, facts["ending"], found.level <= INFLECTED, found.scope <= Scope.EXACT),
     }
 
 
@@ -79,7 +80,9 @@ def link_features(view: View, rows: Array) -> Features:
         "preferred": linked & (found.scope == Scope.PREFERRED),
         "listed": (found.routes & int(Route.DICTIONARY)) != 0,
         "learned": (found.routes & int(Route.LEARNED)) != 0,
-        "namesake": found.routes == int(Route.NAMESAKE),
+        **{str(route.name).lower(): found.routes & route != 0 for route in NEAR | Route.NAMESAKE},
+        "only_near": spans.any(spans.rows.routes & NEAR)[span],
+        "reworded_rival": spans.any(spans.rows.routes & (Route.REWORDED | Route.LONG_FORM))[span],
         **_hints(view, found.first, facts["taxon"]),
         "rivals": np.log(np.bincount(spans.owner)[span]),
         "coded": view.phrases["coded"][span],
@@ -129,6 +132,7 @@ def concept(view: View) -> Features:
     return {
         **view.knowledge.counts.look_up(concept_keys(view, view.choice)),
         "linked": linked,
+        "near": view.chosen.routes & NEAR != 0,
         "link_score": view.link_score[view.choice],
         "support": _support(view)[view.choice],
         "names": np.log1p(facts["names"]),

@@ -6,16 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from ontofilter.arrays import Array, first_occurrences
+from ontofilter.arrays import Array
 from ontofilter.features.affixes import Affixes
 from ontofilter.features.counts import Counts, salted
 from ontofilter.features.spans import Spans
 from ontofilter.features.species import Species
-from ontofilter.lexicon.candidates import LONGEST_CUT, Candidates, Route
-from ontofilter.lexicon.concept import Scope
+from ontofilter.lexicon.candidates import LONGEST_CUT, Candidates
 from ontofilter.lexicon.lexicon import Lexicon
-from ontofilter.lexicon.phrases import NO_MATCH, describe
-from ontofilter.lexicon.propose import GENE, Proposal
+from ontofilter.lexicon.phrases import describe
+from ontofilter.lexicon.propose import Proposal
 from ontofilter.taggers import Tagging
 from ontofilter.text.hashing import HASH, combine, hash_names, hash_strings, index_keys
 from ontofilter.text.tokens import Tokens
@@ -46,11 +45,6 @@ class Knowledge:
         return hints
 
 
-def unlinked_rows(spans: Candidates, lexicon: Lexicon, route: Route) -> Candidates:
-    """The same spans and types, without a concept."""
-    return spans.replace(concept=lexicon.unlinked(spans.type), level=NO_MATCH, scope=len(Scope), routes=route)
-
-
 @dataclass(eq=False)
 class View:
     proposal: Proposal
@@ -64,31 +58,16 @@ class View:
     link_score: Array = field(default_factory=lambda: np.empty(0))  # and its score for every row
     blocks: dict[str, tuple[Sequence[str], Array]] = field(default_factory=dict)  # names, and a row for each
 
-    def narrowed(self, kept: Array, first_score: Array) -> "View":
-        """The spans that the gate lets through, with the features that are known already."""
+    def narrowed(self, kept: Array, spans: Spans, first_score: Array) -> "View":
+        """The view of `spans`, which are those `kept`, with the features that are known already."""
         rows = np.flatnonzero(kept)
         return replace(
             self,
-            spans=self._with_other_species(self.spans.select(kept)),
+            spans=spans,
             foreign=None if self.foreign is None else self.foreign[rows],
             first_score=first_score[rows],
             blocks={block: (names, values.take(rows, axis=1)) for block, (names, values) in self.blocks.items()},
         )
-
-    def _with_other_species(self, spans: Spans) -> Spans:
-        """Give each gene more rivals: its namesakes, and that it belongs to a species which the dictionary lacks."""
-        genes = np.flatnonzero(spans.rows.type == GENE)
-        genes = genes[self.lexicon.facts(spans.rows.concept[genes])["taxon"] > 0]
-        owner, listed = spans.owner[genes], spans.rows.take(genes)
-        one = self.lexicon.facts(listed.concept)["namesake"].astype(np.int64)
-        other = self.lexicon.facts(one)["namesake"].astype(np.int64)
-        namesakes = [listed.replace(concept=c, routes=Route.NAMESAKE) for c in (one, other)]
-        added = Candidates.concatenate([listed, *namesakes, unlinked_rows(listed, self.lexicon, Route(0))])
-        owner = np.tile(owner, 4)
-        new = first_occurrences(index_keys(combine(owner, added.concept))[1]) & (added.concept >= 0)
-        new[: listed.size] = False
-        rows = Candidates.concatenate([spans.rows, added.take(new)])
-        return Spans(rows.take(np.argsort(np.concatenate([spans.owner, owner[new]]), kind="stable")))
 
     @property
     def tokens(self) -> Tokens:

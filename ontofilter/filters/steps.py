@@ -9,13 +9,13 @@ from ontofilter.arrays import Array, join, run_starts
 from ontofilter.features.linking import link_features
 from ontofilter.features.rivals import strongest
 from ontofilter.features.sets import as_matrix, feature_matrix
-from ontofilter.features.view import View, unlinked_rows
+from ontofilter.features.view import View
 from ontofilter.filters.classifiers import Classifier, Mlp, probability
-from ontofilter.lexicon.candidates import Candidates, Route, span_order
+from ontofilter.filters.contenders import unlinked_rows, with_contenders
+from ontofilter.lexicon.candidates import NEAR, Candidates, Route, span_order
 from ontofilter.lexicon.lexicon import Lexicon
 from ontofilter.lexicon.phrases import COMMON, INFLECTED
 from ontofilter.lexicon.propose import GENE, Proposal
-from ontofilter.lexicon.rephrased import padded
 from ontofilter.taggers import Taggers, Tagging
 
 HOPELESS = 0.015  # the gate's score below which a span gets no closer look
@@ -28,20 +28,21 @@ def run_taggers(taggers: Taggers, proposal: Proposal, lexicon: Lexicon) -> Taggi
     return taggers.run(proposal.tokens, lookup, proposal.short_forms.definitions)
 
 
-def with_tagged(candidates: Candidates, proposal: Proposal, tagging: Tagging, lexicon: Lexicon) -> Candidates:
-    """Add the spans that taggers propose, linked where they are a name with a word that adds nothing."""
+def with_tagged(candidates: Candidates, tagging: Tagging, lexicon: Lexicon) -> Candidates:
+    """Add the spans that taggers propose, without a concept."""
     first, last, type = (column.astype(np.int64) for column in tagging.proposals())
     spans = unlinked_rows(Candidates.of(first, last, type=type), lexicon, Route.TAGGER)
     spans = spans.take(spans.concept >= 0)
-    return Candidates.concatenate([candidates, padded(proposal.tokens, spans, candidates), spans]).sorted()
+    return Candidates.concatenate([candidates, spans]).sorted()
 
 
 def pass_gate(view: View, gate: Mlp | None, wanted: Array | bool = False) -> View:
-    """The spans that are not hopeless, and any that are `wanted` all the same."""
-    if gate is None:
-        return view.narrowed(np.ones(len(view.spans), bool), np.ones(len(view.spans), np.float32))
-    score = probability(gate.log_odds(feature_matrix(view, gate.features)))
-    return view.narrowed((score >= HOPELESS) | wanted, score)
+    """The spans that are not hopeless, and any that are `wanted` all the same, with all their rival concepts."""
+    score = np.ones(len(view.spans), np.float32)
+    if gate:
+        score = probability(gate.log_odds(feature_matrix(view, gate.features)))
+    kept = (score >= HOPELESS) | wanted
+    return view.narrowed(kept, with_contenders(view.spans.select(kept), view.proposal, view.lexicon), score)
 
 
 def contested_rows(view: View) -> Array:
@@ -54,7 +55,8 @@ def link(view: View, linker: Mlp) -> None:
     if len(rows):
         features = link_features(view, rows)
         score[rows] = probability(linker.log_odds(as_matrix([features[name] for name in linker.features])))
-        score[rows[view.row_ids[rows] == 0]] *= UNLINKED_HANDICAP
+        named = ~view.spans.any(view.spans.rows.routes & NEAR)[view.spans.owner[rows]]
+        score[rows[named & (view.row_ids[rows] == 0)]] *= UNLINKED_HANDICAP
     order = np.arange(len(score))
     order[rows] = rows[np.lexsort((view.row_ids[rows], -score[rows], view.spans.owner[rows]))]
     view.choice, view.link_score = order[run_starts(view.spans.owner)], score
@@ -90,11 +92,16 @@ def calibrated(view: View, log_odds: Array, calibration: Mapping[str, Sequence[f
     return probability(slope * log_odds + offset)
 
 
-def unfamiliar_scores(view: View, generalist: Mlp) -> Array:
-    """Scores for names that training never saw, from features that hold for any type."""
+def unfamiliar_scores(view: View, generalist: Mlp, vouched: Array) -> Array:
+    """Scores for names that training never saw, from features that hold for any type.
+
+    A name that is `vouched` for counts as distinctive, however common a word it is.
+    """
     rows, phrases = view.spans.rows, view.phrases
     named = view.spans.any((rows.level <= INFLECTED) & (rows.routes & int(Route.DICTIONARY | Route.SHORT_FORM) != 0))
-    unusual = (phrases["zipf"] < COMMON) | (phrases["gaps"] > 0) | phrases["coded"]
+    unusual = (
+        (phrases["zipf"] < COMMON) | (phrases["gaps"] > 0) | phrases["coded"] | (vouched & (phrases["length"] > 3))
+    )
     defined = view.spans.any(rows.routes & int(Route.SHORT_FORM))
     in_longer_name = strongest(view, named)["own_longer_left"] > 0  # as "cancer" is in "breast cancer"
     distinctive = named & (defined | (unusual & (phrases["length"] > 2))) & ~in_longer_name

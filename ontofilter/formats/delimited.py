@@ -1,6 +1,5 @@
 """TSV and CSV straight from columns. Every cell is a range of some bytes, and NumPy copies the ranges into place."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -83,15 +82,21 @@ def _cell(text: str | None, separator: str) -> bytes:
 
 @cache
 def _label_cells(separator: str, ends_row: bool) -> Callable[[Label], bytes]:
-    awkward = re.compile(rf'["{LINE_BREAKS}]|{separator}[^\w(\[{separator}]' + "|\t" * (separator != "\t"))
+    end = "\n" * ends_row
 
     @lru_cache(1 << 17)
     def cells(label: Label) -> bytes:
-        plain = f"{separator}{label.type}{separator}{label.id or ''}{separator}{label.name or ''}{separator}"
-        if plain.count(separator) == 4 and not awkward.search(plain):
-            return plain.encode() + b"\n" * ends_row
+        type, id, name = label.type, label.id or "", label.name or ""
+        whole = type + id + name
+        if (
+            whole.isprintable()
+            and separator not in whole
+            and '"' not in whole
+            and (type[:1] + id[:1] + name[:1]).isalnum()
+        ):
+            return f"{separator}{type}{separator}{id}{separator}{name}{separator}{end}".encode()
         own = [_cell(text, separator) for text in (label.type, label.id, label.name)]
-        return b"".join([separator.encode(), *own, b"\n" * ends_row])
+        return b"".join([separator.encode(), *own, end.encode()])
 
     return cells
 

@@ -23,9 +23,17 @@ class Route(IntFlag):
     REORDERED = 16  # "development of the heart"
     COORDINATED = 32  # "T [and B] cells"
     TAGGER = 64
-    NEAR = 128  # a name but for a word that adds nothing
-    WITHIN_WORD = 256
-    NAMESAKE = 512  # the name is listed for the gene with this symbol in another species
+    WITHIN_WORD = 128
+    # The rest are added after the gate, as rivals for the linker.
+    NAMESAKE = 256  # the name is listed for the gene with this symbol in another species
+    REWORDED = 512  # "human BRCA1 protein"
+    LONG_FORM = 1024  # its short form names the concept
+    OPENING = 2048  # the name is the span's beginning
+    HEAD = 4096  # or its end
+    MOST = 8192  # and at least half of it
+
+
+NEAR = Route.REWORDED | Route.LONG_FORM | Route.OPENING | Route.HEAD | Route.MOST
 
 
 class _Column:

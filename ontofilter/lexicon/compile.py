@@ -25,7 +25,7 @@ from ontofilter.text.vocabulary import (
     word_kind,
 )
 
-VERSION = "4"  # of the normaliser and of these arrays; part of the cache's key
+VERSION = "5"  # of the normaliser and of these arrays; part of the cache's key
 CONCEPTS_AT_ONCE, LARGEST_VOCABULARY = 50_000, 1_000_000
 LONGEST_NAME, SHORT_NAME = 100, 14  # in tokens; in letters
 LOOKUP_TOKENS, LOOKUP_CHARACTERS = 10, 80  # BioTagger-GM's limits
@@ -42,6 +42,7 @@ CONCEPT = np.dtype(
         ("namesake", np.int32),  # the next gene with this symbol in another species, in a ring; or itself
         ("names", np.int32),
         ("xrefs", np.int32),
+        ("ending", np.uint32),  # of the preferred name, hashed: "atom" and "drome" tell what kind of thing it is
         ("digits", np.int32),  # of the identifier's number: early ones are the better known
     ]
 )
@@ -104,6 +105,7 @@ class _Compiler:
         facts["taxon"] = [concept.taxon for concept in concepts]
         facts["xrefs"] = [len(concept.xrefs) for concept in concepts]
         facts["digits"] = [len(concept.id.rpartition(":")[2].lstrip("0")) for concept in concepts]
+        facts["ending"] = hash_strings([concept.name[-5:].lower() for concept in concepts])[:, HASH]
         facts["names"] = name_counts
         self.parts["concepts"].append(facts)
         self.parts["symbols"].append(hash_strings([c.name.lower() for c in concepts if c.taxon])[:, HASH])

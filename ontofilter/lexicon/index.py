@@ -52,13 +52,14 @@ class Index:
         return self._strings("name", np.array([number]))[0]
 
     def labels(self, concepts: Array, headings: Mapping[str, str]) -> list[Label]:
-        records = (record.split("\0") for record in self._strings("label", concepts))
-        return [
-            Label(
-                self.types[type], id or None, name or None, (*xrefs, headings[id]) if id in headings else tuple(xrefs)
-            )
-            for type, (id, name, *xrefs) in zip(self.concepts["type"][concepts].tolist(), records, strict=True)
-        ]
+        types = map(self.types.__getitem__, self.concepts["type"][concepts].tolist())
+        labels = []
+        for type, record in zip(types, self._strings("label", concepts), strict=True):
+            fields = record.split("\0")
+            if fields[0] in headings:
+                fields.append(headings[fields[0]])
+            labels.append(Label(type, fields[0] or None, fields[1] or None, tuple(fields[2:])))
+        return labels
 
     def owners(self, ids: Array) -> tuple[Array, Array, Array]:
         """For hashed identifiers: the position of each that is known, its concept, and its kind."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from ontofilter.lexicon.compile import CONCEPT, CROSS_REFERENCE, OWN_ID
 from ontofilter.lexicon.concept import Concept, Scope
 from ontofilter.lexicon.index import Index
 from ontofilter.lexicon.lookup import CLASSED, Lookup
-from ontofilter.lexicon.match import match_classes, match_names
+from ontofilter.lexicon.match import Matches, match_classes, match_names
 from ontofilter.lexicon.phrases import DERIVED, LEVEL_NAMES
 from ontofilter.progress import track
 from ontofilter.resources import data_folder
@@ -109,11 +110,9 @@ class Lexicon:
 
     def match(self, tokens: Tokens, *roles: Role) -> Candidates:
         """Every name in the text, index by index."""
-        found = []
-        for number, index in self._in_role(*roles):
-            first, last, entry, level = match_names(index, tokens)
-            found.append(self._candidates(number, first, last, entry, level))
-        return Candidates.concatenate(found)
+        return Candidates.concatenate(
+            self._candidates(n, match_names(index, tokens)) for n, index in self._in_role(*roles)
+        )
 
     def match_keys(self, keys: Array, several_words: bool = False) -> Candidates:
         """The names that have these keys, for phrases that were put together. `first` is the key's position."""
@@ -122,8 +121,10 @@ class Lexicon:
             row = find(index.arrays["slots"], keys)
             known = np.flatnonzero(row >= 0)
             hit, entry = expand(index.arrays["rows"][row[known]] >> 1, index.arrays["rows"][row[known] + 1] >> 1)
-            usable = (index.entries["gaps"][entry] >= several_words) & ~index.entries["resplit"][entry]
-            found.append(self._candidates(number, known[hit[usable]], known[hit[usable]], entry[usable], DERIVED))
+            entries = index.entries.take(entry)
+            usable = np.flatnonzero((entries["gaps"] >= several_words) & ~entries["resplit"])
+            probe = known[hit[usable]]
+            found.append(self._candidates(number, Matches(probe, probe, usable, entries, np.full(len(entry), DERIVED))))
         return Candidates.concatenate(found)
 
     def evidence(self, tokens: Tokens, matches: Candidates | None = None) -> Lookup:
@@ -155,6 +156,10 @@ class Lexicon:
             ids[rows] = self.indexes[number].concepts["id"][local]
         return ids
 
+    def is_from(self, index: Index, concepts: Array) -> Array:
+        within: Array = self.offsets.searchsorted(concepts, "right") - 1 == self.indexes.index(index)
+        return within
+
     def is_users(self, concepts: Array) -> Array:
         """Whether each concept is from a term list. Those come first."""
         users: Array = concepts < self.offsets[self.roles.count(Role.TERMS)]
@@ -164,11 +169,11 @@ class Lexicon:
         if len(self._labels) > MOST_LABELS:
             self._labels = {}
         known, numbers = self._labels, concepts.tolist()
-        if new := [number for number in numbers if number not in known]:
+        if new := list(filterfalse(known.__contains__, numbers)):
             for number, _, local in self._by_index(np.array(new)):
                 labels = self.indexes[number].labels(local, self.headings)
                 known.update(zip((local + self.offsets[number]).tolist(), labels, strict=True))
-        return [known[number] for number in numbers]
+        return list(map(known.__getitem__, numbers))
 
     def unlinked(self, types: Array) -> Array:
         """For each type, the learned concept without an identifier, or -1."""
@@ -187,6 +192,10 @@ class Lexicon:
         """The concept that has, or had, this identifier."""
         return next((label for label, kind in self._owners(id) if kind != CROSS_REFERENCE), None)
 
+    def current(self, id: str) -> str:
+        """Today's identifier for a retired one; any other stays as it is."""
+        return (label.id if (label := self.concept(id)) else None) or id
+
     def equivalents(self, id: str) -> list[str]:
         """The current identifiers for an identifier, a retired one or a cross-reference, the most direct first."""
         return list(dict.fromkeys(label.id for label, _ in self._owners(id) if label.id))
@@ -196,9 +205,9 @@ class Lexicon:
         tokens, entries = Tokens([Document.from_text(name)], Vocabulary()), []
         words = np.flatnonzero(tokens.each(word_kind) != PUNCTUATION)
         for _, index in self._in_role() if len(words) else ():
-            first, last, entry, level = match_names(index, tokens)
-            whole = (first <= words[0]) & (last >= words[-1])
-            found = index.entries[entry[whole]]
+            first, last, number, matched, level = match_names(index, tokens)
+            whole = number[(first <= words[0]) & (last >= words[-1])]
+            found = matched[whole]
             for row, label, match in zip(
                 found, index.labels(found["concept"], self.headings), level[whole], strict=True
             ):
@@ -235,17 +244,14 @@ class Lexicon:
                 concepts[position[chosen]] = concept[chosen] + self.offsets[other]
         return concepts
 
-    def _candidates(self, number: int, first: Array, last: Array, entry: Array, level: Array | int) -> Candidates:
-        index, learned = self.indexes[number], self.roles[number] == Role.LEARNED
-        entries = index.entries.take(entry)
-        local = entries["concept"]
+    def _candidates(self, number: int, matches: Matches) -> Candidates:
+        first, last, row, entries, level = matches
+        local, learned = entries["concept"], self.roles[number] == Role.LEARNED
+        concept = self._stand_ins[number][local] if learned else local + self.offsets[number]
+        type = self._type_numbers[number][self.indexes[number].concepts["type"][local]]
+        columns = {"concept": concept, "type": type, "level": level, "scope": entries["scope"]}
+        routes = Route.LEARNED if learned else Route.DICTIONARY
         found = Candidates.of(
-            first,
-            last,
-            concept=self._stand_ins[number][local] if learned else local + self.offsets[number],
-            type=self._type_numbers[number][index.concepts["type"][local]],
-            level=level,
-            scope=entries["scope"],
-            routes=int(Route.LEARNED if learned else Route.DICTIONARY),
+            first, last, routes=routes, **{name: values.take(row) for name, values in columns.items()}
         )
         return found.take(found.concept >= 0) if learned else found

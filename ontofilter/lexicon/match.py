@@ -1,11 +1,13 @@
 """Find every name of an index in a batch of tokens."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ontofilter.arrays import Array, compiled, expand
+from ontofilter.arrays import Array, compiled, expand, first_occurrences
 from ontofilter.lexicon.index import Index
 from ontofilter.lexicon.phrases import NO_MATCH, compare, describe
-from ontofilter.text.hashing import HASH, WEIGHT, find
+from ontofilter.text.hashing import HASH, WEIGHT, find, hash_slices, index_keys
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import DIGITS, GREEK, LETTERS, PUNCTUATION, SIGN, class_form, stem_form, word_kind
 
@@ -15,12 +17,27 @@ MOST_MARKS = 3  # punctuation between two words of a name
 MOST_UNKNOWN = 2  # words of TNF-α or NF-kappa B that are tried although no name has the words so far
 
 
-def match_names(index: Index, tokens: Tokens) -> tuple[Array, Array, Array, Array]:
-    """First token, last token, entry and level of the best entry for each span and concept."""
+class Matches(NamedTuple):
+    """For each span and concept: its first and last token, and the number of its row in `entries` and `level`."""
+
+    first: Array
+    last: Array
+    row: Array
+    entries: Array
+    level: Array
+
+
+def match_names(index: Index, tokens: Tokens) -> Matches:
+    """The best entry for each span and concept."""
     rows = index.arrays["rows"]
     first, last, row = _walk_tokens(tokens, tokens.vocabulary.column(stem_form), index.arrays["slots"], rows)
-    hit, entry, level = _verify(describe(tokens, first, last), rows[row] >> 1, rows[row + 1] >> 1, index.entries)
-    return first[hit], last[hit], entry, level
+    # Most phrases recur, and each is compared with its entries once.
+    _, phrase = index_keys(hash_slices(tokens.codes, tokens.start[first], tokens.end[last])[:, HASH])
+    new = np.flatnonzero(first_occurrences(phrase))
+    phrases, begin, end = describe(tokens, first[new], last[new]), rows[row[new]] >> 1, rows[row[new] + 1] >> 1
+    bounds, entry, level = _verify(phrases, begin, end, index.entries)
+    hit, match = expand(bounds[phrase], bounds[phrase + 1])
+    return Matches(first[hit], last[hit], match, index.entries.take(entry), level)
 
 
 def match_classes(index: Index, tokens: Tokens) -> tuple[Array, Array, Array]:
@@ -101,10 +118,11 @@ def _walk(
 
 @compiled
 def _verify(phrases: Array, begin: Array, end: Array, entries: Array) -> tuple[Array, Array, Array]:
+    """The entries that match and their levels, after the bounds of each phrase's share of them."""
     size = 0
     for hit in range(len(phrases)):
         size += end[hit] - begin[hit]
-    hits, found, levels = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
+    bounds, found, levels = np.zeros(len(phrases) + 1, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
     count = 0
     for hit in range(len(phrases)):
         concept = -1  # a concept's entries are neighbours, the best scope first
@@ -117,5 +135,6 @@ def _verify(phrases: Array, begin: Array, end: Array, entries: Array) -> tuple[A
                 count += 1
             elif level >= levels[count - 1]:
                 continue
-            hits[count - 1], found[count - 1], levels[count - 1] = hit, entry, level
-    return hits[:count], found[:count], levels[:count]
+            found[count - 1], levels[count - 1] = entry, level
+        bounds[hit + 1] = count
+    return bounds, found[:count], levels[:count]

@@ -53,17 +53,20 @@ def propose(tokens: Tokens, lexicon: Lexicon) -> Proposal:
     short_forms = ShortForms(tokens)
     inherited = _inherited(short_forms, matches)
     parts = [
-        matches.take(~_overruled(matches, inherited, lexicon)),
+        matches,
         inherited,
         _abbreviated_species(tokens, matches),
         within_words(tokens, lexicon),
         reordered(tokens, lexicon),
         coordinated(tokens, lexicon, matches),
     ]
-    return Proposal(tokens, short_forms, in_dictionary, Candidates.concatenate(parts).sorted())
+    found = Candidates.concatenate(parts)
+    order, kept = span_order(found.first, found.last).argsort(kind="stable"), np.ones(found.size, bool)
+    kept[: matches.size] = ~_overruled(matches, inherited, lexicon)
+    return Proposal(tokens, short_forms, in_dictionary, found.take(order[kept[order]]))
 
 
-def distinct(candidates: Candidates, lexicon: Lexicon) -> Candidates:
+def distinct(candidates: Candidates, lexicon: Lexicon, order: Array | None = None) -> Candidates:
     """One row for each span and identifier, with all its routes. A row without one yields to those of its type."""
     ids, spans = lexicon.ids(candidates.concept), candidates.span_keys()
     typed = combine(spans, candidates.type)
@@ -72,7 +75,8 @@ def distinct(candidates: Candidates, lexicon: Lexicon) -> Candidates:
     _, group = index_keys(np.where(ids != 0, combine(spans, ids), typed))
     routes = np.zeros(len(group), np.int64)
     np.bitwise_or.at(routes, group, candidates.routes)
-    rows = np.flatnonzero(first_occurrences(group) & ((ids != 0) | ~linked))
+    leads = first_occurrences(group) & ((ids != 0) | ~linked)
+    rows = np.flatnonzero(leads) if order is None else order[leads[order]]
     kept = candidates.take(rows)
     kept.routes[:] = routes[group[rows]]
     return kept

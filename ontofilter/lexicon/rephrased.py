@@ -1,4 +1,4 @@
-"""Names that the text puts in another order, shares out over a coordination, or pads with a word."""
+"""Names that the text puts in another order, or shares out over a coordination."""
 
 from itertools import product
 
@@ -15,8 +15,6 @@ from ontofilter.text.vocabulary import Describe, one_of, stem_form, word_kind
 
 OF, ARTICLE, CONJUNCTION = one_of("of"), one_of("the", "a", "an"), one_of("and", "or", "/")
 LOOSE_END = one_of(",", "-", MINUS)
-PADDING_BEFORE = one_of("human", "mouse", "murine", "recombinant", "wild", "purified", "endogenous", "the")
-PADDING_AFTER = one_of("protein", "proteins", "gene", "genes", "mrna", "cdna", "cells", "hydrochloride", "family")
 
 
 def reordered(tokens: Tokens, lexicon: Lexicon) -> Candidates:
@@ -61,15 +59,6 @@ def coordinated(tokens: Tokens, lexicon: Lexicon, matches: Candidates) -> Candid
     return found.moved(
         first[probe], last[probe], Route.COORDINATED, gap_first=end[probe] + 1, gap_last=begin[probe] - 1
     )
-
-
-def padded(tokens: Tokens, spans: Candidates, matches: Candidates) -> Candidates:
-    """Concepts for spans that are a name of their type and a word that adds nothing, as "human BRCA1 protein" is."""
-    before, after = _is(tokens, PADDING_BEFORE, spans.first), _is(tokens, PADDING_AFTER, spans.last)
-    spans, before, after = spans.take(before | after), before[before | after], after[before | after]
-    span, found = matches.at(spans.first + before, spans.last - after)
-    alike = (found.type == spans.type[span]) & (found.level <= INFLECTED) & (found.cut == 0) & (found.gap_first == 0)
-    return found.moved(spans.first[span], spans.last[span], Route.NEAR).take(alike)
 
 
 def _is(tokens: Tokens, wanted: Describe, token: Array) -> Array:

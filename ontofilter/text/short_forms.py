@@ -1,6 +1,7 @@
 """Short forms that a document defines, after Schwartz and Hearst (Pacific Symposium on Biocomputing, 2003)."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from ontofilter.text.tokens import Tokens
 BRACKETED = re.compile(r"\((?<=\s\()([^()\n;]{2,100}?)(?:[;,]\s[^()\n]{1,100})?\)")
 SHORT_FORM = re.compile(r"(?=\S*[^\W\d])[^\W_][\w\-‐/+.'′&]*(?: [\w\-]+)?")
 CLAUSE_END = re.compile(r"[;:()\[\]]\s|\s[(\[]")
+MARK = re.compile(r"[.?!;:()\[\]]")
 ALPHANUMERIC = re.compile(r"[^\W_]")
 LONGEST_SHORT_FORM, REACH = 10, 150
 
@@ -52,6 +54,7 @@ def _define(text: str, bracket: re.Match[str], floor: int) -> tuple[int, int, in
     return None
 
 
+@lru_cache(1 << 14)
 def _could_be_short(text: str) -> bool:
     if not 2 <= len(text) <= LONGEST_SHORT_FORM or not SHORT_FORM.fullmatch(text):
         return False
@@ -60,7 +63,7 @@ def _could_be_short(text: str) -> bool:
 
 def _long_form_start(short: str, before: str) -> int | None:
     """Where the shortest end of `before` begins that holds the short form's characters, the first opening a word."""
-    folded = before.lower() if before.isascii() else "".join(character.lower()[0] for character in before)
+    folded = before.replace("İ", "I").lower()  # no other letter grows in lower case
     initial, *others = ALPHANUMERIC.findall(short.lower())
     last_words = folded.rsplit(" ", len(others) + 1)[-len(others) - 1 :]
     if [word[:1] for word in last_words] == [initial, *others]:  # "systemic sclerosis (SS)" is both words
@@ -79,6 +82,6 @@ def _long_form_start(short: str, before: str) -> int | None:
 def _plausible(short: str, before: str, position: int) -> int | None:
     long, size = before[position:], len(short)
     words = long.split()
-    if len(long) <= len(short) or len(words) > min(size + 5, size * 2) or short in words:
+    if len(long) <= size or len(words) > min(size + 5, size * 2) or short in words:
         return None
-    return None if SENTENCE_END.search(long) or CLAUSE_END.search(long) else position
+    return None if MARK.search(long) and (SENTENCE_END.search(long) or CLAUSE_END.search(long)) else position

@@ -44,7 +44,7 @@ class Counter:
         observe(name_keys(view), native & alone, document, right, worth=1)
         observe(overlap_keys(view), (labelling != UNLABELLED) & (alone | inside), document, inside, worth=0.5)
         observe(document_keys(view), native, document, right, worth=0.34)
-        observe(phrase_keys(view) | word_keys(view), native, document, right, worth=0.34)
+        observe(phrase_keys(view) | word_keys(view), native & (alone | inside), document, right, worth=0.34)
         rows = np.arange(len(owner))
         observe(concept_keys(view, rows), (native & alone)[owner], document[owner], right[owner], worth=0.5)
         rows, right_rows = contested_rows(view), gold.right_rows(view)

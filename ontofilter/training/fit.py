@@ -44,6 +44,7 @@ from ontofilter.training.variety import lone_sentences, partly_unmarked
 FOLDS, TAGGER_FOLDS, VALIDATION_FOLDS = 12, 3, 4  # the larger folds are made of the smaller
 ENOUGH_TO_VALIDATE = 100_000  # spans; more would not change a threshold
 FEWEST_CONTESTED, MOST_FOR_GATE, MOST_OF_A_TYPE = 5_000, 800_000, 40_000
+FILTER_DECAY = 0.4  # the filter has many features, and its cases come from few documents
 GENERAL_FEATURES = (
     "match.by_short_form", "match.by_reordered", "match.by_coordinated", "match.by_genus", "match.level",
     "match.identical", "match.inflected_or_derived", "match.scope", "match.preferred", "match.defined", "match.tokens",
@@ -162,7 +163,7 @@ class _Training:
         candidates, tagging = proposal.candidates, None
         if taggers:
             tagging = run_taggers(taggers, proposal, lexicon)
-            candidates = with_tagged(candidates, proposal, tagging, lexicon)
+            candidates = with_tagged(candidates, tagging, lexicon)
         candidates = candidates.take(np.isin(lexicon.types, self.types)[candidates.type])
         view = View(proposal, lexicon, knowledge, Spans.group(distinct(candidates, lexicon)), tagging)
         view.foreign = gold.labelling(view) == FOREIGN
@@ -196,7 +197,7 @@ class _Training:
                 labels.append(right[rows][decided])
         if sum(map(len, labels)) < FEWEST_CONTESTED:
             return Model("mlp").linker
-        return fit_mlp(names, np.concatenate(matrices), np.concatenate(labels), [48], self.recipe.seed)
+        return fit_mlp(names, np.concatenate(matrices), np.concatenate(labels), [64], self.recipe.seed)
 
     def _fit_generalist(self, plain: list[Batch]) -> Mlp:
         """Each type weighs about the same, however many candidates it has."""
@@ -220,7 +221,8 @@ class _Training:
             rows = fold != without
             if kind == "lightgbm":
                 return fit_trees(names, matrix[rows], right[rows], self.recipe.seed)
-            return fit_mlp(names, matrix[rows], right[rows], self.features.hidden or [2 * len(names)], self.recipe.seed)
+            hidden = self.features.hidden or [2 * len(names)]
+            return fit_mlp(names, matrix[rows], right[rows], hidden, self.recipe.seed, FILTER_DECAY)
 
         scores = {}
         for kind in self.recipe.classifiers:

@@ -8,7 +8,7 @@ from ontofilter.arrays import Array, expand
 from ontofilter.corpora.example import Example
 from ontofilter.document import Mention
 from ontofilter.features.view import View
-from ontofilter.lexicon.candidates import Candidates
+from ontofilter.lexicon.candidates import NEAR, Candidates
 from ontofilter.text.hashing import HASH, combine, hash_strings
 from ontofilter.text.tokens import Tokens
 from ontofilter.training.identifiers import Identifiers
@@ -38,7 +38,15 @@ class Gold:
         return np.isin(self._keys(view), self._right)
 
     def right_rows(self, view: View) -> Array:
-        return np.isin(combine(self._keys(view)[view.spans.owner], view.row_ids), self._right_concepts)
+        """Where gold has an identifier that no near name has, it is right to give none."""
+        spans = view.spans
+        right = np.isin(combine(self._keys(view)[spans.owner], view.row_ids), self._right_concepts)
+        in_vain = spans.any(spans.rows.routes & NEAR) & self.identified(view) & ~spans.any(right)
+        rows: Array = right | (in_vain[spans.owner] & (view.row_ids == 0))
+        return rows
+
+    def right_choice(self, view: View) -> Array:
+        return np.isin(combine(self._keys(view), view.row_ids[view.choice]), self._right_concepts)
 
     def identified(self, view: View) -> Array:
         """Whether gold gives each span an identifier."""
@@ -66,7 +74,7 @@ class Gold:
     def _unused(self, view: View) -> Array:
         """Whether a span's closest match is a concept that its corpus leaves out."""
         spans, rows = view.spans, view.spans.rows
-        closest = -rows.level == spans.greatest(-rows.level)[spans.owner]
+        closest = (-rows.level == spans.greatest(-rows.level)[spans.owner]) & (rows.routes & NEAR == 0)
         unused = np.zeros(len(spans), bool)
         for example in {example.corpus: example for example in self.examples}.values():
             own = np.array([other.corpus == example.corpus for other in self.examples])[view.document]

@@ -43,8 +43,12 @@ class Identifiers:
         known = [other for id in given for other in self._in_dictionary(id, mention.type)]
         return known or (given if self.own_concepts else [""] * bool(given))
 
+    def is_synonym_of_another(self, text: str, type: str, id: str) -> bool:
+        exact = self._named.get((text, type, Scope.EXACT), [])
+        return bool(exact) and id not in exact
+
     def _finer(self, mention: Mention) -> str | None:
-        named = self._named.get((mention.text, mention.type), [])
+        named = self._named.get((mention.text, mention.type, Scope.PREFERRED), [])
         is_filed = len(named) == 1 and (mention.id or "").startswith(HEADING)
         return named[0] if is_filed and named[0] not in self._in_dictionary(mention.id or "", mention.type) else None
 
@@ -56,16 +60,16 @@ class Identifiers:
         return self._known[id, type]
 
 
-def _named_concepts(lexicon: Lexicon, mentions: list[Mention]) -> dict[tuple[str, str], list[str]]:
-    """For each text and type, the ontology concepts whose preferred name it is. Short forms name too many things."""
+def _named_concepts(lexicon: Lexicon, mentions: list[Mention]) -> dict[tuple[str, str, int], list[str]]:
+    """For each text, type and scope, the ontology concepts that have it as a name. Short forms name too many things."""
     texts = sorted({mention.text for mention in mentions if len(mention.text) > 5 or mention.text.islower()})
     tokens = Tokens.of_names(texts, Vocabulary())
     found = lexicon.match(tokens)
     text = tokens.passage[found.first]
     whole = (found.last - found.first + 1 == np.bincount(tokens.passage)[text]) & (found.level <= INFLECTED)
-    whole &= found.scope == Scope.PREFERRED
     named = defaultdict(list)
-    for number, label in zip(text[whole].tolist(), lexicon.labels(found.concept[whole]), strict=True):
+    labels = lexicon.labels(found.concept[whole])
+    for number, scope, label in zip(text[whole].tolist(), found.scope[whole].tolist(), labels, strict=True):
         if label.id and not label.id.startswith(HEADING):
-            named[texts[number], label.type].append(label.id)
+            named[texts[number], label.type, scope].append(label.id)
     return named

@@ -10,8 +10,8 @@ from ontofilter.filters.classifiers import Mlp, Trees
 EPOCHS, CHECKPOINTS = 6, 8  # the weights are averaged over several checkpoints an epoch, after the first third
 TREES = {
     "objective": "binary",
-    "learning_rate": 0.07,
-    "num_leaves": 40,
+    "learning_rate": 0.1,
+    "num_leaves": 24,
     "min_data_in_leaf": 30,
     "feature_fraction": 0.35,
     "lambda_l2": 10,
@@ -20,10 +20,13 @@ TREES = {
     "force_col_wise": True,
     "verbose": -1,
 }
-ROUNDS = 200
+ROUNDS = 140
 
 
-def fit_mlp(names: Sequence[str], matrix: Array, right: Array, hidden: Sequence[int], seed: int) -> Mlp:
+def fit_mlp(
+    names: Sequence[str], matrix: Array, right: Array, hidden: Sequence[int], seed: int, decay: float = 0.05
+) -> Mlp:
+    """The weights' `decay` counts for less with more cases."""
     from sklearn.neural_network import MLPClassifier
 
     mean, spread = matrix.mean(axis=0, dtype=np.float64), matrix[:: 1 + len(matrix) // 200_000].std(axis=0)
@@ -32,7 +35,11 @@ def fit_mlp(names: Sequence[str], matrix: Array, right: Array, hidden: Sequence[
     mean, scale = mean.astype(np.float32), scale.astype(np.float32)
     batch = int(np.clip(len(matrix) // 400, min(8, len(matrix)), 512))
     network = MLPClassifier(
-        tuple(hidden), alpha=batch * 5e-5, batch_size=batch, learning_rate_init=0.002, shuffle=False
+        tuple(hidden),
+        alpha=batch * decay / len(matrix) ** 0.5,
+        batch_size=batch,
+        learning_rate_init=0.002,
+        shuffle=False,
     )
     network.set_params(random_state=seed)
     random, checkpoints = np.random.default_rng(seed), []

@@ -17,13 +17,19 @@ def learn_names(examples: Iterable[Example], identifiers: Identifiers, types: Se
     """Each concept with the texts that named it, and for each type a concept for names without an identifier."""
     texts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter, {(type, ""): Counter() for type in types})
     given_names: dict[str, str] = {}
+    articles: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for example in examples:
         for mention in example.document.mentions:
             if mention.type in example.types - example.foreign and not mention.spans:
                 # "cytokines" is no name of IL10, whichever members an article has in mind.
                 several = mention.xrefs or (mention.start, mention.end) in example.families
                 id = "" if several else next(iter(identifiers.of(mention)), "")
-                texts[mention.type, id][" ".join(mention.text.split())] += 1
+                # One article's use of "infertility" for female infertility does not make it a name of that.
+                articles[mention.text, id].add(example.group)
+                if len(articles[mention.text, id]) > 1 or not identifiers.is_synonym_of_another(
+                    mention.text, mention.type, id
+                ):
+                    texts[mention.type, id][" ".join(mention.text.split())] += 1
                 if mention.name:
                     given_names.setdefault(id, mention.name)
     short = Words(

@@ -51,7 +51,7 @@ def _standing(batches: Sequence[HeldOut], calibration: dict[str, tuple[float, fl
     for view, gold, log_odds in batches:
         score = calibrated(view, log_odds, calibration)
         shown = winners(view.chosen, score) & (gold.labelling(view) == NATIVE)
-        linked = np.where(gold.identified(view), gold.right_rows(view)[view.choice], -1)
+        linked = np.where(gold.identified(view), gold.right_choice(view), -1)
         parts.append([column[shown] for column in (view.spans.type, log_odds, gold.right(view), score, linked)])
     return [np.concatenate(column) for column in zip(*parts, strict=True)]
 

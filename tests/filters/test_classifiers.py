@@ -8,7 +8,7 @@ from ontofilter.training.learners import fit_mlp, fit_trees
 @pytest.mark.parametrize("kind", CLASSIFIERS)
 def test_a_saved_classifier_has_learned_and_scores_each_case_alike_in_any_batch(kind, tmp_path):
     matrix = np.random.default_rng(0).normal(50, 10, (3000, 3)).astype(np.float32)
-    right, names = (matrix[:, 0] > 50) != (matrix[:, 1] > 50), ["a", "b", "noise"]
+    right, names = np.abs(matrix[:, 0] - 50) > matrix[:, 1] - 43, ["a", "b", "noise"]
     (fit_mlp(names, matrix, right, [32], 0) if kind == "mlp" else fit_trees(names, matrix, right, 0)).save(
         tmp_path / kind
     )

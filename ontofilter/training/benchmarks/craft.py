@@ -17,7 +17,7 @@ from ontofilter.lexicon.concept import Concept
 from ontofilter.lexicon.sources import read_terminology
 from ontofilter.recognizer import Recognizer
 from ontofilter.training.benchmarks.ranking import ranking_tables
-from ontofilter.training.benchmarks.run import Run, as_mentions, blank, current_ids, predict
+from ontofilter.training.benchmarks.run import Run, as_mentions, blank, predict
 
 OBO_ESCAPES = str.maketrans({mark: f"\\{mark}" for mark in '\\"!{}'} | {"\n": " "})
 
@@ -85,7 +85,7 @@ def _scores(run: Run, corpus: Craft, split: Split, model: str) -> Iterator[Table
         note += f" {len(absent)} official test articles, which craft-2019 scores, are absent from this copy of CRAFT."
     yield run.table("spans", spans, run.published("spans"), note)
 
-    concepts = {name: craft_concept(test, own, current_ids(recognizers[first])) for name, own in predicted.items()}
+    concepts = {name: craft_concept(test, own, recognizers[first].lexicon.current) for name, own in predicted.items()}
     yield run.table("concepts", {name: own[ALL] for name, own in concepts.items()}, run.published("concepts"))
     rows: list[list[Cell]] = [
         [ontology, concepts[first][ontology].gold, *(x for own in concepts.values() for x in own[ontology].figures)]
@@ -94,7 +94,9 @@ def _scores(run: Run, corpus: Craft, split: Split, model: str) -> Iterator[Table
     header = ["ontology", "gold", *(f"{name} {figure}" for name in concepts for figure in FIGURES)]
     yield Table(run.title("concepts by ontology"), header, rows, "PR is scored by span and type, and not in the total.")
     for name, documents in predicted.items():
-        yield official_table(corpus, test, documents, run.title(f"official measure, {name}"))
+        yield official_table(
+            corpus, test, documents, run.title(f"official measure, {name}"), recognizers[name].lexicon.current
+        )
 
 
 def _candidates(recognizer: Recognizer, test: list[Example]) -> dict[str, Counts]:

@@ -107,8 +107,3 @@ def as_mentions(tokens: Tokens, spans: Sequence[Array], types: Sequence[str], ke
         if types[index] in kept:
             documents[number].mentions.append(documents[number].mention_at([(start, end)], types[index]))
     return documents
-
-
-def current_ids(recognizer: Recognizer) -> Callable[[str], str]:
-    """Maps a retired identifier to the one that the recognizer's dictionaries now have."""
-    return lambda id: (label.id if (label := recognizer.concept(id)) else None) or id

@@ -16,7 +16,7 @@ from ontofilter.evaluation.measures import craft_concept
 from ontofilter.evaluation.tables import FIGURES, Cell, Table
 from ontofilter.progress import track
 from ontofilter.training.benchmarks.craft import read_47_20, write_ontology
-from ontofilter.training.benchmarks.run import Run, current_ids, predict
+from ontofilter.training.benchmarks.run import Run, predict
 
 
 def tables(run: Run) -> Iterator[Table]:
@@ -51,7 +51,7 @@ def _left_out(run: Run, corpus: Craft, split: Split, ontology: str, file: Path) 
     terms = write_ontology(file, ontology, corpus.unused_classes(ontology), run.scratch / f"{ontology}.obo")
     recognizer = run.recognizer(model, dictionaries=("none",), terms=(terms,))
     longest = run.recognizer(model, dictionaries=("none",), terms=(terms,), overlaps="longest")
-    lookup, current = predict(longest, split.test, "candidates"), current_ids(recognizer)
+    lookup, current = predict(longest, split.test, "candidates"), recognizer.lexicon.current
     for document in lookup:
         document.mentions = list({mention.parts: mention for mention in reversed(document.mentions)}.values())[::-1]
     filtered = predict(recognizer, split.test)
