@@ -16,9 +16,11 @@ from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.propose import Proposal, distinct
 from ontofilter.model import Model
 from ontofilter.text.hashing import combine, hash_names
+from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import base_form
 
 FAMILIAR, UNLABELLED, USERS, UNWANTED = range(4)
+SHORTEST_FUNCTION = 8  # characters; in a partly labelled type, shorter names are symbols of something else
 
 
 class Verdicts(NamedTuple):
@@ -47,7 +49,7 @@ class Judge:
     def __call__(self, proposal: Proposal, threshold: float, wanted: Array, banned: Array) -> list[Verdicts]:
         """`wanted` holds base forms that are scored however hopeless, and `banned` the `row_keys` to leave out."""
         candidates = self._allowed(proposal.candidates, banned)
-        standing = self._standing(candidates)
+        standing = self._standing(candidates, proposal.tokens)
         verdicts = []
         if len(proposal.tokens) and (self._at_home or (standing == FAMILIAR).any()):
             verdicts.append(self._familiar(proposal, candidates.take(standing == FAMILIAR), wanted, banned))
@@ -76,11 +78,13 @@ class Judge:
         stands = winners(view.chosen, score, listed=True)
         return Verdicts(view, self.model.generalist, score, stands, _among(view, wanted))
 
-    def _standing(self, candidates: Candidates) -> Array:
+    def _standing(self, candidates: Candidates, tokens: Tokens) -> Array:
         facts = self.lexicon.facts(candidates.concept)
         standing = self._by_type[candidates.type]
         partly = np.flatnonzero(self._partly_labelled[candidates.type])
-        standing[partly[~among(facts["id"][partly], self._labelled)]] = UNLABELLED
+        partly = partly[~among(facts["id"][partly], self._labelled)]
+        length = tokens.end[candidates.last[partly]] - tokens.start[candidates.first[partly]]
+        standing[partly] = np.where(length >= SHORTEST_FUNCTION, UNLABELLED, UNWANTED)
         standing[(standing == FAMILIAR) & among(facts["id"], self._unlabelled)] = UNLABELLED
         standing[(standing == UNLABELLED) & self._trained[candidates.type] & (candidates.scope > Scope.EXACT)] = (
             UNWANTED

@@ -18,10 +18,15 @@ def unlinked_rows(spans: Candidates, lexicon: Lexicon, route: Route) -> Candidat
     return spans.replace(concept=lexicon.unlinked(spans.type), level=NO_MATCH, scope=len(Scope), routes=route)
 
 
-def with_contenders(spans: Spans, proposal: Proposal, lexicon: Lexicon) -> Spans:
-    """A span without a concept gets near names. A gene gets its namesakes, and a species that the dictionary lacks."""
+def with_contenders(spans: Spans, promising: Array, proposal: Proposal, lexicon: Lexicon) -> Spans:
+    """A promising span without a concept gets near names.
+
+    A gene gets its namesakes, and a row without a concept for any species that the dictionary lacks.
+    """
     rows, owner = spans.rows, spans.owner
-    unlinked = np.flatnonzero((lexicon.ids(spans.heads.concept) == 0) & (spans.heads.gap_first + spans.heads.cut == 0))
+    unlinked = np.flatnonzero(
+        (lexicon.ids(spans.heads.concept) == 0) & (spans.heads.gap_first + spans.heads.cut == 0) & promising
+    )
     if len(unlinked):
         position, near = near_names(spans.heads.take(unlinked), proposal, lexicon)
         rows, owner = Candidates.concatenate([rows, near]), np.concatenate([owner, unlinked[position]])

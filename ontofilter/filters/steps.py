@@ -18,7 +18,8 @@ from ontofilter.lexicon.phrases import COMMON, INFLECTED
 from ontofilter.lexicon.propose import GENE, Proposal
 from ontofilter.taggers import Taggers, Tagging
 
-HOPELESS = 0.015  # the gate's score below which a span gets no closer look
+HOPELESS = 0.03  # the gate's score below which a span gets no closer look
+PROMISING = 0.12  # and that from which one without a concept is worth a search for near names
 UNLINKED_HANDICAP = 0.6  # where the species is in doubt, a namesake serves users better than no identifier
 TRUSTED = 0.7  # the least score of a distinctive name that the model has never met; above any tuned threshold
 
@@ -42,7 +43,8 @@ def pass_gate(view: View, gate: Mlp | None, wanted: Array | bool = False) -> Vie
     if gate:
         score = probability(gate.log_odds(feature_matrix(view, gate.features)))
     kept = (score >= HOPELESS) | wanted
-    return view.narrowed(kept, with_contenders(view.spans.select(kept), view.proposal, view.lexicon), score)
+    spans = with_contenders(view.spans.select(kept), score[kept] >= PROMISING, view.proposal, view.lexicon)
+    return view.narrowed(kept, spans, score)
 
 
 def contested_rows(view: View) -> Array:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -62,9 +63,14 @@ def _rewordings(text: str) -> Iterator[str]:
             yield from (f"{found[3]} {found[1]} {number}", f"{found[3]} {number}")
 
 
+@lru_cache(1 << 14)
+def _other_wordings(text: str) -> list[str]:
+    return sorted({*_rewordings(text)} - {text})
+
+
 def _reworded(tokens: Tokens, first: Array, last: Array, lexicon: Lexicon) -> tuple[Array, Candidates]:
     texts = enumerate(tokens.strings(first, last))
-    others = [(span, other) for span, text in texts for other in sorted({*_rewordings(text)} - {text})]
+    others = [(span, other) for span, text in texts for other in _other_wordings(text)]
     pieces = Tokens.of_names([other for _, other in others], tokens.vocabulary)
     found = lexicon.match(pieces, Role.DICTIONARY, Role.LEARNED)
     piece = pieces.passage[found.first]

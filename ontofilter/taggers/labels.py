@@ -65,6 +65,11 @@ class Labels:
         own = np.array([type == self.type for type in lookup.types], bool)[lookup.type]
         index = SpanIndex(*self._right, np.zeros_like(self._right[0]))
         right = index.find(lookup.first, lookup.last, np.zeros_like(lookup.first)) >= 0
+        # "copper" in an enzyme's name says nothing against copper as a chemical.
+        other = np.zeros(len(self.tokens), bool)
+        first, last = self._spans(lambda example: [m for m in example.document.mentions if m.type != self.type])
+        other[expand(first, last + 1)[1]] = True
+        own &= ~(other[lookup.first] & other[lookup.last] & (other[lookup.first - 1] | np.roll(other, -1)[lookup.last]))
         return own & self._is_native[lookup.first], right | self._masked[lookup.first] | self._masked[lookup.last]
 
     def _spans(self, mentions: Callable[[Example], list[Mention]]) -> Spans:

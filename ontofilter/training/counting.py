@@ -7,7 +7,7 @@ import numpy as np
 from ontofilter.arrays import Array
 from ontofilter.features.counts import Counts
 from ontofilter.features.distiller import document_keys
-from ontofilter.features.evidence import name_keys, overlap_keys, phrase_keys, word_keys
+from ontofilter.features.evidence import HYPHEN, name_keys, overlap_keys, phrase_keys, word_keys
 from ontofilter.features.linking import concept_keys, link_keys
 from ontofilter.features.view import MODEL_ORGANISMS, View, hint_keys
 from ontofilter.filters.steps import contested_rows
@@ -39,12 +39,15 @@ class Counter:
             for key in keys.values():
                 self._observe(key[where], document[where], right[where], worth, fold)
 
-        # That a name is wrong within a longer one says little about it where it stands alone.
-        alone, inside = ~gold.nested(view), gold.inside(view)
+        # How a name fares within a longer one, or at the end of a compound, says little of it where it stands alone.
+        ends_compound = view.beside(HYPHEN, -1) & view.tokens.attached[view.spans.first]
+        alone, inside = ~gold.nested(view) & ~ends_compound, gold.inside(view)
         observe(name_keys(view), native & alone, document, right, worth=1)
         observe(overlap_keys(view), (labelling != UNLABELLED) & (alone | inside), document, inside, worth=0.5)
         observe(document_keys(view), native, document, right, worth=0.34)
-        observe(phrase_keys(view) | word_keys(view), native & (alone | inside), document, right, worth=0.34)
+        observe(
+            phrase_keys(view) | word_keys(view), native & (~gold.nested(view) | inside), document, right, worth=0.34
+        )
         rows = np.arange(len(owner))
         observe(concept_keys(view, rows), (native & alone)[owner], document[owner], right[owner], worth=0.5)
         rows, right_rows = contested_rows(view), gold.right_rows(view)

@@ -39,7 +39,7 @@ from ontofilter.training.learners import fit_mlp, fit_trees
 from ontofilter.training.names import learn_names
 from ontofilter.training.recipe import TrainingRecipe
 from ontofilter.training.tuning import HeldOut, Scores, tune
-from ontofilter.training.variety import lone_sentences, partly_unmarked
+from ontofilter.training.variety import lone_sentences, partly_unmarked, silence_taggers
 
 FOLDS, TAGGER_FOLDS, VALIDATION_FOLDS = 12, 3, 4  # the larger folds are made of the smaller
 ENOUGH_TO_VALIDATE = 100_000  # spans; more would not change a threshold
@@ -98,6 +98,8 @@ class _Training:
             for shape in (partly_unmarked, lone_sentences):
                 for proposal, gold in self._proposals(list(shape(own, self.recipe.seed + fold)), lexicon):
                     view = self._view(proposal, gold, lexicon, knowledge, taggers[fold % TAGGER_FOLDS])
+                    if shape is lone_sentences:
+                        silence_taggers(view, self.recipe.seed + len(read))
                     read.append(Batch(fold, view, gold, repeated=shape is lone_sentences))
                     if self.recipe.generalist:
                         plain.append(read[-1]._replace(view=_unlearned_view(proposal, lexicon, knowledge)))

@@ -1,4 +1,4 @@
-"""The same gold in the shapes that users bring: without marked titles, and a sentence at a time.
+"""The same gold in the shapes that users bring: without marked titles, a sentence at a time, and with new names.
 
 Without these, the filter would learn to lean on features that only a whole, well-marked article has.
 """
@@ -8,13 +8,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 from msgspec import structs
 
 from ontofilter.corpora.example import Example
 from ontofilter.document import Document, Mention
+from ontofilter.features.view import View
+from ontofilter.lexicon.candidates import Route
 from ontofilter.text.sentences import sentence_starts
 
 UNMARKED, SENTENCES_ALONE = 0.4, 0.12  # shares of the documents, and of the sentences
+SILENCED = 0.5  # of the new names in lone sentences
 LONGEST_SENTENCE = 300
 
 
@@ -35,6 +39,18 @@ def lone_sentences(examples: Iterable[Example], seed: int) -> Iterator[Example]:
             for start, end in pairwise([passage.start, *starts, passage.end]):
                 if end - start <= LONGEST_SENTENCE and chance.random() < SENTENCES_ALONE:
                     yield _cut(example, start, end)
+
+
+def silence_taggers(view: View, seed: int) -> None:
+    """Take the taggers' opinion from some dictionary names that are new to them, as if they came from another field.
+
+    Otherwise the filter would drop a name such as COVID-19 because no tagger has met its like.
+    """
+    _, values = view.blocks["taggers"]
+    new = ~view.spans.any(view.spans.rows.routes != int(Route.DICTIONARY))
+    silenced = new & (np.random.default_rng(seed).random(len(new)) < SILENCED)
+    if silenced.any():
+        values[:, silenced] = values.min(axis=1, keepdims=True)
 
 
 def _cut(example: Example, start: int, end: int) -> Example:
