@@ -13,14 +13,14 @@ from ontofilter.recognizer import Recognizer
 from ontofilter.review import rank
 from ontofilter.review.term import Term
 from ontofilter.text.normal import loose_key
-from ontofilter.training.benchmarks.run import Run, blank, current_ids
+from ontofilter.training.benchmarks.run import Run, blank
 
 CUT_OFFS = (10, 50, 100)
 HEADER = [f"P@{cut_off}" for cut_off in CUT_OFFS]
 
 
 def ranking_tables(run: Run, recognizer: Recognizer, examples: Sequence[Example]) -> Iterator[Table]:
-    current = current_ids(recognizer)
+    current = recognizer.lexicon.current
 
     def identity(term: Term | Mention) -> str:
         return current(term.id) if term.id and term.type != "gene" else f"{term.type} {loose_key(term.text)}"
