@@ -1,7 +1,8 @@
 """A batch of results as columns, so that a table can be written without an object for each mention."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -21,6 +22,23 @@ class Label(NamedTuple):
     id: str | None
     name: str | None
     xrefs: tuple[str, ...]
+
+
+class StoredLabels(Sequence[Label]):
+    """Labels that are still bytes in a dictionary. A table can be written from those without making any."""
+
+    def __init__(self, size: int, make: Callable[[], list[Label]], fields: Callable[[], Array]) -> None:
+        """`fields` gives type, identifier and name of one label after another, in UTF-8, each ended by a zero."""
+        self._size, self._make, self.fields = size, cache(make), fields
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._make()[index]
+
+    def __iter__(self) -> Iterator[Label]:
+        return iter(self._make())
 
 
 @dataclass
@@ -78,7 +96,7 @@ class Columns:
 
     def to_documents(self) -> list[Document]:
         """Copies of the documents, with these rows as their mentions."""
-        texts, labels = [document.text for document in self.documents], self.labels
+        texts, labels = [document.text for document in self.documents], list(self.labels)
         rows = zip(self.document.tolist(), self.start.tolist(), self.end.tolist(), self.label.tolist(), strict=True)
         mentions = [Mention(start, end, texts[owner][start:end], *labels[label]) for owner, start, end, label in rows]
         if self.score is not None:

@@ -31,7 +31,7 @@ def candidate_columns(documents: Sequence[Document], tokens: Tokens, lexicon: Le
     resumption = tokens.start[found.gap_last[split] + 1] - offset[split]
     parts = np.stack([split, start[split], pause, resumption, end[split]], axis=1).tolist()
     spans = {row: ((a, b), (c, d)) for row, a, b, c, d in parts}
-    return Columns(documents, document, start, end, label, lexicon.labels(concepts), details={"spans": spans})
+    return Columns(documents, document, start, end, label, lexicon.stored_labels(concepts), details={"spans": spans})
 
 
 def mention_columns(
@@ -59,9 +59,12 @@ def rounded(score: Array) -> Array:
 
 
 def _numbered(concepts: Array) -> tuple[Array, Array]:
-    """Each concept's position among the distinct ones, and those."""
+    """Each concept's position among the distinct ones, and those in ascending order."""
     positions = index_keys(concepts.view(np.uint64))[1]
-    return positions, concepts[first_occurrences(positions)]
+    distinct = concepts[first_occurrences(positions)]
+    order, rank = distinct.argsort(), np.empty(len(distinct), np.int64)
+    rank[order] = np.arange(len(order))
+    return rank[positions], distinct[order]
 
 
 def _alternatives(verdicts: "Verdicts", spans: Array) -> tuple[Array, list[Any]]:

@@ -1,13 +1,13 @@
 """TSV and CSV straight from columns. Every cell is a range of some bytes, and NumPy copies the ranges into place."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ontofilter.arrays import Array, bounds_of
-from ontofilter.columns import Columns, Label
+from ontofilter.columns import Columns, Label, StoredLabels
 from ontofilter.formats.cells import guard
 from ontofilter.formats.line_records import LINE_BREAKS, one_line
 from ontofilter.formats.mention_table import document_starts, ranks, sections
@@ -59,11 +59,10 @@ def render(columns: Columns, separator: str) -> bytes:
         _offsets(columns.start, separator),
         _offsets(columns.end, separator),
         _texts(columns, separator),
-        Cells.of(list(map(_label_cells(separator, columns.score is None), columns.labels))).take(columns.label),
+        _labels(columns.labels, separator).take(columns.label),
     ]
-    if columns.score is not None:
-        scores, which = np.unique(columns.score, return_inverse=True)
-        table.append(Cells.of([b"%r\n" % score if score == score else b"\n" for score in scores.tolist()]).take(which))
+    scores, which = ([np.nan], 0 * section) if columns.score is None else np.unique(columns.score, return_inverse=True)
+    table.append(Cells.of([b"%r\n" % float(score) if score == score else b"\n" for score in scores]).take(which))
     bounds = bounds_of(np.asarray(sum(cells.size for cells in table)))
     output, positions = np.empty(bounds[-1], np.uint8), bounds[:-1].copy()
     for cells in table:
@@ -80,25 +79,27 @@ def _cell(text: str | None, separator: str) -> bytes:
     return (text + separator).encode()
 
 
-@cache
-def _label_cells(separator: str, ends_row: bool) -> Callable[[Label], bytes]:
-    end = "\n" * ends_row
+def _labels(labels: Sequence[Label], separator: str) -> Cells:
+    """Type, identifier and name, after the separator that the text lacks."""
+    if isinstance(labels, StoredLabels):
+        codes = labels.fields()
+    else:
+        fields = (one_line(text or "").replace("\0", " ") for label in labels for text in label[:3])
+        codes = np.frombuffer("".join(f"{text}\0" for text in fields).encode(), np.uint8)
+    ends = np.flatnonzero(codes == 0)
+    starts = np.append(0, ends[:-1] + 1)
+    awkward = np.flatnonzero(
+        (codes < 32) & (codes > 0) | (codes > 126) | (codes == ord('"')) | (codes == ord(separator))
+    )
+    guarded = np.flatnonzero(_MAY_NEED_GUARD[codes[starts]] & (starts < ends))
+    special = np.unique(np.append(ends.searchsorted(awkward), guarded) // 3)
 
-    @lru_cache(1 << 17)
-    def cells(label: Label) -> bytes:
-        type, id, name = label.type, label.id or "", label.name or ""
-        whole = type + id + name
-        if (
-            whole.isprintable()
-            and separator not in whole
-            and '"' not in whole
-            and (type[:1] + id[:1] + name[:1]).isalnum()
-        ):
-            return f"{separator}{type}{separator}{id}{separator}{name}{separator}{end}".encode()
-        own = [_cell(text, separator) for text in (label.type, label.id, label.name)]
-        return b"".join([separator.encode(), *own, end.encode()])
-
-    return cells
+    # Each label borrows the separator that ends the one before it.
+    data, start, size = b"\0" + codes.tobytes(), starts[::3].copy(), ends[2::3] - starts[::3] + 2
+    records = (data[first + 1 : first + n - 1].decode() for first, n in zip(start[special], size[special], strict=True))
+    escaped = Cells.of([separator.encode() + b"".join(_cell(x, separator) for x in own.split("\0")) for own in records])
+    start[special], size[special] = len(data) + escaped.start, escaped.size
+    return Cells(data.replace(b"\0", separator.encode()) + escaped.data, start, size)
 
 
 def _offsets(values: Array, separator: str) -> Cells:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ontofilter.arrays import Array, join
+from ontofilter.arrays import Array, compiled, join
 from ontofilter.columns import Label
 from ontofilter.errors import OntofilterWarning
 from ontofilter.lexicon.compile import VERSION, compile_concepts
@@ -61,6 +61,14 @@ class Index:
             labels.append(Label(type, fields[0] or None, fields[1] or None, tuple(fields[2:])))
         return labels
 
+    def fields(self, concepts: Array) -> Array:
+        """The bytes of `StoredLabels.fields`."""
+        types = np.frombuffer("".join(f"{name}\0" for name in self.types).encode(), np.uint8).copy()
+        type_start = np.append(0, np.flatnonzero(types == 0) + 1)[self.concepts["type"][concepts]]
+        start, end = self.arrays["label_bounds"][concepts], self.arrays["label_bounds"][concepts + 1]
+        fields = np.empty((end - start).sum() + (len(types) + 1) * len(concepts), np.uint8)
+        return fields[: _copy_fields(fields, types, type_start, self.arrays["label_bytes"], start, end)]
+
     def owners(self, ids: Array) -> tuple[Array, Array, Array]:
         """For hashed identifiers: the position of each that is known, its concept, and its kind."""
         position, row = join(ids, self.arrays["ids"])
@@ -71,3 +79,19 @@ class Index:
         content, bounds = self.arrays[f"{kind}_bytes"].data, self.arrays[f"{kind}_bounds"]
         ranges = zip(bounds[numbers].tolist(), bounds[numbers + 1].tolist(), strict=True)
         return [str(content[start:end], "utf-8") for start, end in ranges]
+
+
+@compiled
+def _copy_fields(fields: Array, types: Array, type_start: Array, records: Array, start: Array, end: Array) -> int:
+    """Copy each type, and the first two fields of each record. Returns the size."""
+    size = 0
+    for label in range(len(start)):
+        for source, position, stop, count in (
+            (types, type_start[label], len(types), 1),
+            (records, start[label], end[label], 2),
+        ):
+            while count:
+                fields[size] = source[position] if position < stop else 0
+                count -= fields[size] == 0
+                size, position = size + 1, position + 1
+    return size

@@ -9,7 +9,7 @@ from ontofilter.lexicon.candidates import LONGEST_CUT, Candidates, Route
 from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.phrases import INFLECTED, PUNCTUATED
 from ontofilter.text.tokens import HYPHEN, Tokens
-from ontofilter.text.vocabulary import DIGITS, GREEK, LETTERS, LOWER, MIXED, Words, word_kind
+from ontofilter.text.vocabulary import DIGITS, GREEK, LETTERS, LOWER, MIXED, Words
 
 PREFIXES = (
     "post pre peri over under extra intra inter trans hyper hypo mono poly multi anti juxta auto mis dys non sub mid"
@@ -35,7 +35,7 @@ def _cuts(words: Words) -> Array:
 
 def within_words(tokens: Tokens, lexicon: Lexicon) -> Candidates:
     """After a prefix only learned names count, and at a seam only exact ones."""
-    kind, cuts = tokens.each(word_kind), tokens.vocabulary.column(_cuts)
+    kind, cuts = tokens.kind, tokens.vocabulary.column(_cuts)
     cut = np.flatnonzero((cuts[:, 0] | cuts[:, 1])[tokens.word])
     prefix, seam = cuts[tokens.word[cut]].T
     after_number = (np.roll(kind, 1) == DIGITS) & (kind == LETTERS) & (tokens.end - tokens.start > 2)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontofilter.arrays import Array, bounds_of, expand
-from ontofilter.columns import Label
+from ontofilter.columns import Label, StoredLabels
 from ontofilter.document import TYPES, Document
 from ontofilter.errors import InputError
 from ontofilter.lexicon import name_table
@@ -174,6 +174,14 @@ class Lexicon:
                 labels = self.indexes[number].labels(local, self.headings)
                 known.update(zip((local + self.offsets[number]).tolist(), labels, strict=True))
         return list(map(known.__getitem__, numbers))
+
+    def stored_labels(self, concepts: Array) -> StoredLabels:
+        """For concepts in ascending order."""
+
+        def fields() -> Array:
+            return np.concatenate([self.indexes[number].fields(local) for number, _, local in self._by_index(concepts)])
+
+        return StoredLabels(len(concepts), partial(self.labels, concepts), fields)
 
     def unlinked(self, types: Array) -> Array:
         """For each type, the learned concept without an identifier, or -1."""

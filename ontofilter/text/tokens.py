@@ -14,7 +14,7 @@ from ontofilter.document import Document
 from ontofilter.text.hashing import HASH, code_points, hash_phrases
 from ontofilter.text.normal import MINUS, SPELLED
 from ontofilter.text.sentences import sentence_starts
-from ontofilter.text.vocabulary import Describe, Vocabulary
+from ontofilter.text.vocabulary import Describe, Vocabulary, word_kind
 
 UNSEEN, SPACE, LINE_END, SINGLE, DASH, APOSTROPHE, MARK, LETTER, DIGIT, RAISED_DIGIT = range(10)
 HYPHEN, SIGN, PRIME, SMALL_S = map(ord, f"-{MINUS}'s")
@@ -137,6 +137,10 @@ class Tokens:
         attached = np.zeros(len(self) + 1, bool)
         attached[1:-1] = (self.start[1:] == self.end[:-1]) & (self.block[1:] == self.block[:-1])
         return attached
+
+    @cached_property
+    def kind(self) -> Array:
+        return self.each(word_kind)
 
     @cached_property
     def initial(self) -> Array:
