@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
 from ontofilter import formats
 from ontofilter.columns import Columns
-from ontofilter.document import Document
+from ontofilter.document import BATCH_CHARACTERS, Document
 from ontofilter.settings import Settings, Stage
 
 if TYPE_CHECKING:
@@ -34,6 +35,12 @@ class Part(NamedTuple):
     fingerprints: dict[Settings, str]  # of the recognizers that made it
 
 
+class _Read(NamedTuple):
+    part: Part
+    path: str
+    document: Document
+
+
 @lru_cache(maxsize=4)
 def _load(settings: Settings, run: str) -> "Recognizer":
     from ontofilter.recognizer import Recognizer
@@ -46,7 +53,7 @@ class Job:
     stage: Stage | None  # None leaves the documents' own mentions
     format: str = "jsonl"
     options: Mapping[str, Any] = field(default_factory=dict)  # the settings that the user gave
-    digest: Callable[["Job", Files], Any] | None = None  # of a task's documents, in place of output
+    digest: Callable[["Job", Files], Any] | None = None  # of a batch's documents, in place of output
     run: str = ""  # tells runs apart, so that a lasting worker sees an edited term list
 
     def settings_for(self, document: Document | None) -> Settings:
@@ -64,38 +71,40 @@ class Job:
 
     def _parts(self, task: Task) -> list[Part]:
         parts = {output: Part(output, [], [], Counter(), {}) for output, _ in task}
-        read: list[tuple[Part, Document]] = []
-        files: Files = []
+        read = []
         for output, chunk in task:
             documents, report = chunk.parse()
             parts[output].reports.append(report)
-            parts[output].counts["characters"] += sum(len(document.text) for document in documents)
-            if not self.digest:
-                read += [(parts[output], document) for document in documents]
-            elif documents:
-                files.append((chunk.path, documents))
-        if self.digest and files:
-            parts[task[0][0]].pieces.append(self.digest(self, files))
-        for part, columns in self._annotated(read):
-            part.pieces.append(formats.render(columns, self.format))
-            part.counts.update(mentions=len(columns), changed=columns.changed)
+            read += [_Read(parts[output], chunk.path, document) for document in documents]
+        for batch in _even_batches(read):
+            if self.digest:
+                files = [(path, [x.document for x in own]) for path, own in groupby(batch, attrgetter("path"))]
+                batch[0].part.pieces.append(self.digest(self, files))
+            else:
+                for _, alike in groupby(batch, attrgetter("document.settings")):
+                    self._render(list(alike))
         return list(parts.values())
 
-    def _annotated(self, read: list[tuple[Part, Document]]) -> Iterator[tuple[Part, Columns]]:
+    def _render(self, batch: list[_Read]) -> None:
         """Small files are annotated together, since a batch has a fixed cost, and then parted again."""
-        for _, alike in groupby(read, lambda pair: pair[1].settings):
-            parts, documents = zip(*alike, strict=True)
-            if self.stage:
-                recognizer = self.recognizer(self.settings_for(documents[0]))
-                columns, used = (
-                    recognizer.annotate(documents, self.stage),
-                    {recognizer.settings: recognizer.fingerprint},
-                )
-            else:
-                columns, used = Columns.of(documents), {}
-            begin = 0
-            for _, own in groupby(parts, lambda part: part.output):
-                end = begin + len(list(own))
-                parts[begin].fingerprints.update(used)
-                yield parts[begin], columns.of_documents(begin, end)
-                begin = end
+        documents, used = [own.document for own in batch], {}
+        if self.stage:
+            recognizer = self.recognizer(self.settings_for(documents[0]))
+            columns, used = recognizer.annotate(documents, self.stage), {recognizer.settings: recognizer.fingerprint}
+        else:
+            columns = Columns.of(documents)
+        end = 0
+        for _, own in groupby(batch, attrgetter("part.output")):
+            part, begin, end = batch[end].part, end, end + len(list(own))
+            rows = columns.of_documents(begin, end)
+            part.pieces.append(formats.render(rows, self.format))
+            part.counts.update(mentions=len(rows), changed=rows.changed)
+            part.fingerprints.update(used)
+
+
+def _even_batches(read: list[_Read]) -> Iterator[list[_Read]]:
+    """How much text a chunk holds is only a guess until it is parsed."""
+    *starts, total = accumulate((len(own.document.text) + 1 for own in read), initial=0)
+    count = max(round(total / BATCH_CHARACTERS), 1)
+    numbers = [start * count // total for start in starts]
+    return ([own for _, own in batch] for _, batch in groupby(zip(numbers, read, strict=True), itemgetter(0)))

@@ -1,9 +1,10 @@
 """One run of a job over the inputs, into one output or a folder of them."""
 
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -16,6 +17,8 @@ from ontofilter.document import BATCH_CHARACTERS
 from ontofilter.errors import InputError, UsageError
 from ontofilter.settings import Settings
 
+PIECES_BEHIND = 4
+
 
 class Reading(NamedTuple):
     format: str | None = None
@@ -27,9 +30,25 @@ class _NothingWhole(Exception):
     """No input could be read to its end, so there is no output to keep."""
 
 
+@contextmanager
+def _behind(put: Callable[[bytes], None]) -> Iterator[Callable[[bytes], None]]:
+    """Write in a thread, a few pieces behind, so that the next batch need not wait for a slow reader of the pipe."""
+    pending: deque[Future[None]] = deque()
+
+    def put_later(piece: bytes) -> None:
+        pending.append(writer.submit(put, piece))
+        while pending and (len(pending) > PIECES_BEHIND or pending[0].done()):
+            pending.popleft().result()
+
+    with ThreadPoolExecutor(1) as writer:
+        yield put_later
+        for written in pending:
+            written.result()
+
+
 @dataclass
 class Run:
-    """`counts` has those of `formats.Tally`, and characters, mentions, changed, current and unwritten (outputs)."""
+    """`counts` has those of `formats.Tally`, and mentions, changed, current and unwritten (outputs)."""
 
     job: Job
     inputs: Sequence[str]
@@ -78,10 +97,15 @@ class Run:
         """The fingerprints of the recognizers, or None if anything failed."""
         fingerprints: dict[Settings, str] = {}
         reports: Counter[str] = Counter()
-        with suppress(_NothingWhole), formats.open_output(path, self.job.format, inputs) as put:
+        behind = _behind if path in (None, "-") and self.workers.jobs == 1 else nullcontext  # no threads before a fork
+        with (
+            suppress(_NothingWhole),
+            formats.open_output(path, self.job.format, inputs) as put,
+            behind(put) as put_later,
+        ):
             for part in parts:
                 for piece in part.pieces:
-                    put(piece)
+                    put_later(piece)
                 fingerprints |= part.fingerprints
                 for report in part.reports:
                     reports.update(errors=len(report.errors), whole=report.last and not report.broke_off)

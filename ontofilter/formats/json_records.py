@@ -23,7 +23,7 @@ _OWN = msgspec.json.Decoder(Document)
 
 
 def cut_lines(source: Source, options: Options) -> Iterator[Chunk]:
-    markup = 8 if b'"mentions":[{' in source.head else 1
+    markup = 1 if b'"mentions":[{' not in source.head else 8 if b'"score":' in source.head else 20  # for candidates
     line = 1
     for block in source.blocks(CHARACTERS * markup):
         yield Chunk(source.name, len(block) // markup, _parse_lines, (block, line, source.stem, options))

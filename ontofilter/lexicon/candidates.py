@@ -65,7 +65,8 @@ class Candidates:
     @classmethod
     def of(cls, first: Array, last: Array, **columns: Array | int) -> "Candidates":
         """A column may be one value for all rows, and is 0 if it is left out."""
-        return cls(np.zeros((len(COLUMNS), len(first)), np.int64))._set(first=first, last=last, **columns)
+        values: dict[str, Array | int] = {**dict.fromkeys(COLUMNS, 0), "first": first, "last": last, **columns}
+        return cls(np.empty((len(COLUMNS), len(first)), np.int64))._set(**values)
 
     @classmethod
     def concatenate(cls, parts: Iterable["Candidates"]) -> "Candidates":

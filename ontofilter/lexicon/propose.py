@@ -70,8 +70,9 @@ def distinct(candidates: Candidates, lexicon: Lexicon, order: Array | None = Non
     """One row for each span and identifier, with all its routes. A row without one yields to those of its type."""
     ids, spans = lexicon.ids(candidates.concept), candidates.span_keys()
     typed = combine(spans, candidates.type)
-    _, same_type = index_keys(typed)
-    linked = np.bincount(same_type, ids != 0)[same_type] > 0
+    slots, unlinked = index_keys(typed[ids == 0])
+    linked = np.ones(candidates.size, bool)
+    linked[ids == 0] = np.bincount(find(slots, typed[ids != 0]) + 1, minlength=len(unlinked) + 1)[unlinked + 1] > 0
     _, group = index_keys(np.where(ids != 0, combine(spans, ids), typed))
     routes = np.zeros(len(group), np.int64)
     np.bitwise_or.at(routes, group, candidates.routes)

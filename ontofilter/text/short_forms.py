@@ -10,7 +10,7 @@ from ontofilter.arrays import Array
 from ontofilter.text.sentences import SENTENCE_END
 from ontofilter.text.tokens import Tokens
 
-BRACKETED = re.compile(r"\((?<=\s\()([^()\n;]{2,100}?)(?:[;,]\s[^()\n]{1,100})?\)")
+BRACKETED = re.compile(r"\((?<=\s\()(?=[^()]{0,100}?[^\W\d])([^()\n;]{2,100}?)(?:[;,]\s[^()\n]{1,100})?\)")
 SHORT_FORM = re.compile(r"(?=\S*[^\W\d])[^\W_][\w\-‐/+.'′&]*(?: [\w\-]+)?")
 CLAUSE_END = re.compile(r"[;:()\[\]]\s|\s[(\[]")
 MARK = re.compile(r"[.?!;:()\[\]]")
