@@ -65,6 +65,12 @@ class Job:
         with _loading:
             return _load(settings, self.run)
 
+    def warm_up(self, task: Task) -> None:
+        """Load what the task's first document needs, so that workers which are forked afterwards share it."""
+        for document in task[0][1].parse()[0][:1] if self.stage else ():
+            recognizer = self.recognizer(self.settings_for(document))
+            recognizer.annotate([Document.from_text(document.text[:2000])], self.stage or "filter")
+
     def __call__(self, task: Task) -> tuple[list[Part], list[Warning]]:
         with warnings.catch_warnings(record=True) as caught:
             return self._parts(task), [w.message for w in caught if isinstance(w.message, Warning)]

@@ -29,14 +29,15 @@ class Workers(NamedTuple):
             yield from parts
 
     def _results(self, job: Job, tasks: Iterator[Task]) -> Iterator[tuple[list[Part], list[Warning]]]:
-        if not self.scheduler:
-            # Workers that are forked after the first task share what it has loaded.
-            yield from map(job, islice(tasks, 1) if self.jobs > 1 else tasks)
-        if (first := next(tasks, None)) is None:
+        first = list(islice(tasks, 2 * (self.jobs > 1)))
+        if not self.scheduler and (self.jobs == 1 or len(first) < 2):
+            yield from map(job, chain(first, tasks))
             return
+        if not self.scheduler:
+            job.warm_up(first[0])
         with _cluster(self.scheduler) if self.scheduler else _processes(self.jobs) as (submit, size):
             pending: deque[Any] = deque()
-            for task in chain([first], tasks):
+            for task in chain(first, tasks):
                 pending.append(submit(job, task))
                 while len(pending) > TASKS_AHEAD * size():
                     yield pending.popleft().result()

@@ -37,20 +37,22 @@ class Layout(NamedTuple):
             raise InputError(source.name, "is not XML")
         opening, ends = _opening(source.head, prolog), [b"</%b>" % tag for tag in self.tags]
         held, line = b"", 1
+        # An export of titles and abstracts alone has far less markup than usual, and its chunks would be huge.
+        markup = min(self.markup, len(source.head) * 3 // (len(re.sub(rb"<[^<>]*>\s*", b"", source.head)) * 2 + 1) or 1)
         source.stream.read(prolog.start("root") - 1)
         line += source.head.count(b"\n", 0, prolog.start("root"))
-        while block := source.stream.read1(max(CHARACTERS * self.markup, len(held))):
+        while block := source.stream.read1(max(CHARACTERS * markup, len(held))):
             held += block
             if cut := _last_end(held, ends):
                 data, held = held[:cut], held[cut:]
-                yield Chunk(source.name, cut // self.markup, self.parse, (data, line, opening, source.stem))
+                yield Chunk(source.name, cut // markup, self.parse, (data, line, opening, source.stem))
                 line += data.count(b"\n")
             elif len(held) > limits.RECORD_BYTES:
                 raise InputError(source.name, limits.LONG_RECORD, f"line {line}")
         if not self._closes(_plain(held), prolog["root"]):
             last_line = line + held.rstrip().count(b"\n")
             raise InputError(source.name, f"is truncated: <{prolog['root'].decode()}> never ends", f"line {last_line}")
-        yield Chunk(source.name, len(held) // self.markup, self.parse, (held, line, opening, source.stem))
+        yield Chunk(source.name, len(held) // markup, self.parse, (held, line, opening, source.stem))
 
     def _closes(self, rest: bytes, root: bytes) -> bool:
         rest = re.sub(rb"<\?[^>]*>", b"", rest[-10_000:]).rstrip()
