@@ -91,7 +91,7 @@ class _Training:
         empty = Knowledge(self.types, Counts(*np.empty((3, 0))), affixes)
         counts, fold_counts = self._count(empty)
         self.out.save_knowledge(replace(empty, counts=counts), self._names(without=-1))
-        read, plain = [], []
+        read, plain = list[Batch](), list[Batch]()
         for fold in track(range(FOLDS), "Describing candidates"):
             lexicon, knowledge = self._lexicon(without=fold), replace(empty, counts=fold_counts[fold])
             own = [example for example in self._in_fold(fold) if example.types - example.foreign]
