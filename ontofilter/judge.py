@@ -9,7 +9,8 @@ from ontofilter.features.spans import Spans, greatest_in_group
 from ontofilter.features.view import View
 from ontofilter.filters.classifiers import Classifier
 from ontofilter.filters.overlaps import winners
-from ontofilter.filters.steps import link, pass_gate, run_taggers, unfamiliar_scores, with_tagged
+from ontofilter.filters.steps import link, pass_gate, run_taggers, with_tagged
+from ontofilter.filters.unfamiliar import unfamiliar_scores
 from ontofilter.lexicon.candidates import Candidates, span_order
 from ontofilter.lexicon.concept import Scope
 from ontofilter.lexicon.lexicon import Lexicon, Role
@@ -20,6 +21,7 @@ from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import base_form
 
 FAMILIAR, UNLABELLED, USERS, UNWANTED = range(4)
+SHORT_LIST = 1000  # concepts
 SHORTEST_FUNCTION = 8  # characters; in a partly labelled type, shorter names are symbols of something else
 
 
@@ -39,6 +41,8 @@ class Judge:
         manifest = model.manifest
         known = np.isin(lexicon.sources, manifest.sources) | (lexicon.source_roles == Role.LEARNED)
         self._users_source = (lexicon.source_roles == Role.TERMS) | ~known
+        sizes = [len(index.concepts) for index in lexicon.indexes for _ in index.sources]
+        self._short_source = self._users_source & (np.array(sizes, np.int64) <= SHORT_LIST)
         untrained = [UNLABELLED if name in types else UNWANTED for name in lexicon.types]
         self._trained = np.isin(lexicon.types, manifest.types)
         self._by_type = np.where(self._trained, FAMILIAR, untrained)
@@ -74,7 +78,8 @@ class Judge:
         view = View(proposal, self.lexicon, self.model.knowledge, Spans.group(distinct(candidates, self.lexicon)))
         link(view, self.model.linker)
         masked = among(view.row_ids, self._unlabelled) & ~self.lexicon.is_users(view.spans.rows.concept)
-        score = unfamiliar_scores(view, self.model.generalist, view.spans.any(masked))
+        chosen = self._short_source[view.row_facts["source"]]
+        score = unfamiliar_scores(view, self.model.generalist, view.spans.any(masked), view.spans.any(chosen))
         stands = winners(view.chosen, score, listed=True)
         return Verdicts(view, self.model.generalist, score, stands, _among(view, wanted))
 

@@ -137,6 +137,12 @@ def test_users_terms_win_and_collisions_go(tmp_path):
     ]
 
 
+def test_ordinary_words_on_a_short_list_count_where_they_are_nouns(tmp_path):
+    recognizer = ontofilter.load(dictionary="none", terms=terms_file(tmp_path, "L:1,heart", "L:2,lead", "L:3,was"))
+    mentions = recognizer("Smoking may lead to harm, and lead was found in the heart.").mentions
+    assert [(m.start, m.text) for m in mentions] == [(30, "lead"), (52, "heart")]
+
+
 def test_the_order_of_terms_does_not_matter_and_an_edit_is_seen(tmp_path):
     rows, results = ["L:1,stem cell", "L:2,cell cycle arrest", "L:3,stem cell"], []
     for own in (rows, rows[::-1], rows[1:2]):

@@ -7,21 +7,18 @@ import numpy as np
 
 from ontofilter.arrays import Array, join, run_starts
 from ontofilter.features.linking import link_features
-from ontofilter.features.rivals import strongest
 from ontofilter.features.sets import as_matrix, feature_matrix
 from ontofilter.features.view import View
 from ontofilter.filters.classifiers import Classifier, Mlp, probability
 from ontofilter.filters.contenders import unlinked_rows, with_contenders
 from ontofilter.lexicon.candidates import NEAR, Candidates, Route, span_order
 from ontofilter.lexicon.lexicon import Lexicon
-from ontofilter.lexicon.phrases import COMMON, INFLECTED
 from ontofilter.lexicon.propose import GENE, Proposal
 from ontofilter.taggers import Taggers, Tagging
 
 HOPELESS = 0.03  # the gate's score below which a span gets no closer look
 PROMISING = 0.12  # and that from which one without a concept is worth a search for near names
 UNLINKED_HANDICAP = 0.6  # where the species is in doubt, a namesake serves users better than no identifier
-TRUSTED = 0.7  # the least score of a distinctive name that the model has never met; above any tuned threshold
 
 
 def run_taggers(taggers: Taggers, proposal: Proposal, lexicon: Lexicon) -> Tagging:
@@ -92,21 +89,3 @@ def calibrated(view: View, log_odds: Array, calibration: Mapping[str, Sequence[f
     lines = np.array([calibration.get(name, (1, 0)) for name in view.lexicon.types], np.float64)
     slope, offset = lines[view.spans.type].T
     return probability(slope * log_odds + offset)
-
-
-def unfamiliar_scores(view: View, generalist: Mlp, vouched: Array) -> Array:
-    """Scores for names that training never saw, from features that hold for any type.
-
-    A name that is `vouched` for counts as distinctive, however common a word it is.
-    """
-    rows, phrases = view.spans.rows, view.phrases
-    named = view.spans.any((rows.level <= INFLECTED) & (rows.routes & int(Route.DICTIONARY | Route.SHORT_FORM) != 0))
-    unusual = (
-        (phrases["zipf"] < COMMON) | (phrases["gaps"] > 0) | phrases["coded"] | (vouched & (phrases["length"] > 3))
-    )
-    defined = view.spans.any(rows.routes & int(Route.SHORT_FORM))
-    in_longer_name = strongest(view, named)["own_longer_left"] > 0  # as "cancer" is in "breast cancer"
-    distinctive = named & (defined | (unusual & (phrases["length"] > 2))) & ~in_longer_name
-    score = probability(generalist.log_odds(feature_matrix(view, generalist.features))).astype(np.float64)
-    score = np.where(distinctive, TRUSTED + (1 - TRUSTED) * score, score)
-    return np.where(in_longer_name, np.minimum(score, TRUSTED), score)  # so that the longer name wins

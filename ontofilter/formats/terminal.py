@@ -3,7 +3,7 @@
 from ontofilter.document import Document
 
 WIDEST = 40
-_HEADER = ("start", "end", "text", "type", "id", "name", "score")
+_HEADER = ("start", "end", "text", "type", "id")
 
 
 def render(document: Document) -> str:
@@ -15,12 +15,14 @@ def render(document: Document) -> str:
         (
             str(m.start),
             str(m.end),
-            *map(_shown, (m.text, m.type, m.id, m.name)),
+            *map(_shown, (m.text, m.type, m.id)),
+            ", ".join(f"{kind} {vote:.2f}" for kind, vote in m.votes.items()) if m.votes else _shown(m.name),
             "" if m.score is None else f"{m.score:.2f}",
         )
         for m in document.mentions
     ]
-    rows.insert(0, _HEADER if any(row[-1] for row in rows) else (*_HEADER[:-1], ""))
+    described = "taggers" if document.mentions[0].votes else "name"
+    rows.insert(0, (*_HEADER, described, "score" if any(row[-1] for row in rows) else ""))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     pattern = "".join(f"  {{:{side}{max(width, 1)}}}" for side, width in zip(">><<<<>", widths, strict=True))
     return "\n".join([heading, *(pattern.format(*row).rstrip() for row in rows)]) + "\n"
