@@ -33,4 +33,5 @@ def unfamiliar_scores(view: View, generalist: Mlp, vouched: Array, chosen: Array
     meant = chosen & (phrases["length"] > 2) & (phrases["zipf"] < FUNCTION_WORD) & ~view.beside(BEFORE_VERB, -1)
     least = np.maximum(TRUSTED * distinctive, CHOSEN * meant) * named
     score = least + (1 - least) * probability(generalist.log_odds(feature_matrix(view, generalist.features)))
-    return np.where(in_longer_name, np.minimum(score, TRUSTED), score)  # so that the longer name wins
+    capped: Array = np.where(in_longer_name, np.minimum(score, TRUSTED), score)  # so that the longer name wins
+    return capped
