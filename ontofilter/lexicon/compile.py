@@ -68,11 +68,26 @@ def _names(concept: Concept) -> Iterator[tuple[str, Scope]]:
         yield f"{species[1]}. {species[2]}", Scope.RELATED
 
 
+class _Growing:
+    """An array that grows in place. Joining chunks at the end would hold everything twice."""
+
+    def __init__(self) -> None:
+        self.content = bytearray()
+
+    def append(self, *chunks: Array) -> None:
+        for chunk in chunks:
+            self.content += chunk.tobytes()
+            self.dtype, self.row_shape = chunk.dtype, chunk.shape[1:]
+
+    def array(self) -> Array:
+        return np.frombuffer(self.content, self.dtype).reshape(-1, *self.row_shape)
+
+
 class _Compiler:
     def __init__(self) -> None:
         self.types: dict[str, int] = {}
         self.sources: dict[str, int] = {}
-        self.parts: defaultdict[str, list[Array]] = defaultdict(list)
+        self.parts: defaultdict[str, _Growing] = defaultdict(_Growing)
         self.vocabulary = Vocabulary()
         self.concept_count = self.name_count = 0
 
@@ -144,10 +159,10 @@ class _Compiler:
         rows = np.concatenate([coded, split])
         keys = np.concatenate([tokens.keys(folded_form, first[coded], last[coded]), joined.keys(stem_form, *span)])
         differs = keys != stem[rows]
-        self.parts["keys"] += [stem, keys[differs]]
+        self.parts["keys"].append(stem, keys[differs])
         resplit = entries[rows[differs]]
         resplit["resplit"] = True
-        self.parts["entries"] += [entries, resplit]
+        self.parts["entries"].append(entries, resplit)
 
     def _add_classes(self, tokens: Tokens, first: Array, last: Array, types: Array) -> None:
         keys = tokens.keys(class_form, first, last)
@@ -161,9 +176,10 @@ class _Compiler:
         self.parts["class_types"].append(types[kept])
 
     def _take(self, name: str) -> Array:
-        return np.concatenate(self.parts.pop(name))
+        return self.parts.pop(name).array()
 
     def finish(self) -> dict[str, Array]:
+        self.vocabulary = Vocabulary()  # frees the memory for the sorting
         arrays = {name: self._take(name) for name in ("concepts", "name_bytes", "label_bytes")}
         arrays |= {f"{kind}_bounds": bounds_of(self._take(f"{kind}_sizes")) for kind in ("name", "label")}
         _link_namesakes(arrays["concepts"], self._take("symbols"))
@@ -173,8 +189,9 @@ class _Compiler:
 
         keys, entries = self._take("keys"), self._take("entries")
         order = np.lexsort((entries["scope"], entries["concept"], keys))
-        arrays["entries"] = entries = entries[order]
-        arrays["slots"], arrays["rows"] = _key_table(keys[order], self._take("prefixes"))
+        arrays["entries"], keys = entries.take(order), keys[order]
+        del entries, order, ids
+        arrays["slots"], arrays["rows"] = _key_table(keys, self._take("prefixes"))
 
         keys, types = self._take("class_keys"), self._take("class_types")
         order = np.lexsort((types, keys))
@@ -202,7 +219,8 @@ def _key_table(sorted_keys: Array, prefixes: Array) -> tuple[Array, Array]:
     """Slots for the keys and their prefixes, and for each row twice its first entry, plus 1 if a name goes on."""
     begin = np.flatnonzero(run_starts(sorted_keys))
     prefixes.sort()
-    slots, numbers = index_keys(np.concatenate([sorted_keys[begin], prefixes[run_starts(prefixes)]]))
+    prefixes = prefixes[run_starts(prefixes)]
+    slots, numbers = index_keys(np.concatenate([sorted_keys[begin], prefixes]))
     rows = np.full(numbers.max(initial=0) + 2, 2 * len(sorted_keys), np.int32)
     rows[: len(begin)] = 2 * begin
     rows[numbers[len(begin) :]] |= 1
