@@ -27,6 +27,11 @@ BATCH_CHARACTERS = 500_000  # enough to outweigh a batch's fixed cost; more woul
 Span = tuple[int, int]
 
 
+def type_spelling(name: str) -> str:
+    """What the ways of typing a type's name share: "Cell line" and "cell-line" are "cell_line"."""
+    return name.lower().replace(" ", "_").replace("-", "_")
+
+
 class Passage(Struct, omit_defaults=True, gc=False):
     """A stretch of text that no mention crosses."""
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ontofilter.arrays import Array
 from ontofilter.columns import Columns, Label
-from ontofilter.document import Document, Mention, as_documents, batches
+from ontofilter.document import Document, Mention, as_documents, batches, type_spelling
 from ontofilter.errors import UsageError
 from ontofilter.filters.overlaps import longest
 from ontofilter.lexicon.candidates import Candidates
@@ -214,10 +214,10 @@ class Recognizer:
         """With its own dictionaries, a model reports the types that it was trained on."""
         known = self.lexicon.types_of(Role.TERMS) | set(self.model.manifest.types if self._at_home else ())
         known |= self.lexicon.types_of(Role.DICTIONARY) if self.settings.dictionaries else set()
-        by_spelling = {name.lower().replace(" ", "_").replace("-", "_"): name for name in sorted(known)}
+        by_spelling = {type_spelling(name): name for name in sorted(known)}
         chosen = []
         for name in self.settings.types:
-            spelling = name.strip().lower().replace(" ", "_").replace("-", "_")
+            spelling = type_spelling(name.strip())
             if name not in known and spelling not in by_spelling:
                 close = get_close_matches(spelling, by_spelling, 1)
                 hint = f"did you mean {by_spelling[close[0]]}?" if close else f"choose from {', '.join(sorted(known))}"

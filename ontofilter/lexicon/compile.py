@@ -22,7 +22,6 @@ from ontofilter.text.vocabulary import (
     class_form,
     folded_form,
     stem_form,
-    word_kind,
 )
 
 VERSION = "5"  # of the normaliser and of these arrays; part of the cache's key
@@ -144,7 +143,7 @@ class _Compiler:
         """The tokens, and the number, first and last token of each name that has more than punctuation."""
         tokens = Tokens.of_names(names, self.vocabulary)
         bounds = np.searchsorted(tokens.passage, np.arange(len(names) + 1))
-        words = np.bincount(tokens.passage[tokens.each(word_kind) != PUNCTUATION], minlength=len(names))
+        words = np.bincount(tokens.passage[tokens.kind != PUNCTUATION], minlength=len(names))
         usable = np.flatnonzero((words > 0) & (np.diff(bounds) <= LONGEST_NAME))
         return tokens, usable, bounds[usable], bounds[usable + 1] - 1
 
@@ -166,7 +165,7 @@ class _Compiler:
 
     def _add_classes(self, tokens: Tokens, first: Array, last: Array, types: Array) -> None:
         keys = tokens.keys(class_form, first, last)
-        kind = tokens.each(word_kind)
+        kind = tokens.kind
         words, classed = bounds_of(kind != PUNCTUATION), bounds_of((kind == DIGITS) | (kind == GREEK))
         size = words[last + 1] - words[first]
         kept = (keys != tokens.keys(base_form, first, last)) & (size > classed[last + 1] - classed[first])

@@ -26,7 +26,7 @@ from ontofilter.resources import data_folder
 from ontofilter.storage import digest
 from ontofilter.text.hashing import HASH, find, hash_strings
 from ontofilter.text.tokens import Tokens
-from ontofilter.text.vocabulary import PUNCTUATION, Vocabulary, word_kind
+from ontofilter.text.vocabulary import PUNCTUATION, Vocabulary
 
 BORROWED = "borrowed"  # the source of learned names for a concept that a dictionary defines
 MOST_LABELS = 300_000  # kept for later batches
@@ -211,7 +211,7 @@ class Lexicon:
     def lookup(self, name: str) -> list[Entry]:
         """The entries that `name` would match as a whole."""
         tokens, entries = Tokens([Document.from_text(name)], Vocabulary()), []
-        words = np.flatnonzero(tokens.each(word_kind) != PUNCTUATION)
+        words = np.flatnonzero(tokens.kind != PUNCTUATION)
         for _, index in self._in_role() if len(words) else ():
             first, last, number, matched, level = match_names(index, tokens)
             whole = number[(first <= words[0]) & (last >= words[-1])]

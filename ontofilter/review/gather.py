@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ontofilter.columns import Columns
-from ontofilter.document import TYPES, Document
+from ontofilter.document import TYPES, Document, type_spelling
 from ontofilter.errors import OntofilterWarning
 from ontofilter.review.sightings import Sightings, sight
 from ontofilter.settings import Settings
@@ -60,7 +60,7 @@ def _narrowed(documents: list[Document], settings: Settings, job: "Job") -> Colu
         document.mentions = [m for m in document.mentions if (m.score or 0.0) >= threshold]
     if recognizer and recognizer.decisions:
         changed = sum(recognizer.decisions.apply(document, recognizer.concept) for document in documents)
-    types = {*settings.types, *(name.lower().replace(" ", "_").replace("-", "_") for name in settings.types)}
+    types = {*settings.types, *map(type_spelling, settings.types)}
     for name in sorted(types.difference(TYPES)):  # the input may have types of its own, so this is no error
         if (close := get_close_matches(name, TYPES, 1, 0.8)) and close[0] not in types:
             warnings.warn(f"unknown type {name!r}; did you mean {close[0]}?", OntofilterWarning, stacklevel=2)

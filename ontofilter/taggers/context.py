@@ -14,7 +14,7 @@ from ontofilter.text.hashing import HASH, combine, hash_strings
 from ontofilter.text.occurrences import occurrences
 from ontofilter.text.short_forms import Definitions
 from ontofilter.text.tokens import HYPHEN, Tokens
-from ontofilter.text.vocabulary import PUNCTUATION, folded_form, word_kind
+from ontofilter.text.vocabulary import PUNCTUATION, folded_form
 
 CLOSENESS = np.array([0, 0, 1, 1, 2, 3])  # by level of match
 
@@ -43,7 +43,7 @@ def spacing(tokens: Tokens, rows: Rows) -> Attributes:
 
 def _compounds(tokens: Tokens, rows: Rows, form: Array) -> Iterator[Attributes]:
     """The tokeniser splits p53 and IL-2-induced. Each part also learns of the whole, and of the words around it."""
-    is_word = tokens.each(word_kind) != PUNCTUATION
+    is_word = tokens.kind != PUNCTUATION
     for name, member in (("run", is_word), ("compound", is_word | (tokens.initial == HYPHEN))):
         joined = np.append(tokens.attached[:-1] & member & rows.neighbours(member)[0], False)
         first, last = np.flatnonzero(~joined[:-1] & joined[1:]), np.flatnonzero(joined[:-1] & ~joined[1:])
