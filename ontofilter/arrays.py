@@ -1,31 +1,54 @@
-"""The array type, the compiler that the hot loops share, and a few operations on groups of rows."""
+"""The array type, arrays of records, and a few operations on groups of rows."""
 
-import os
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-
-from ontofilter.resources import PACKAGE, cache_folder
+from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
+Record = Any  # a row of an array of records, within a compiled loop
 
 
-def compiled(function: Function) -> Function:
-    """Compile a loop with numba on its first call, and keep the machine code for later runs."""
-    import numba
+def record(**fields: str) -> np.dtype[Any]:
+    """A type of record, from the names of the fields that have each NumPy type: `record(int32="first last")`."""
+    return np.dtype([(name, type) for type, names in fields.items() for name in names.split()])
 
-    options: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
-    config: Any = numba.config
-    usual = config.CACHE_DIR
-    if not usual and not os.access(PACKAGE, os.W_OK):
-        config.CACHE_DIR = str(cache_folder() / "numba")
-    try:
-        return cast(Function, numba.njit(**options)(function))
-    finally:
-        config.CACHE_DIR = usual
+
+def collect(fill: Callable[..., int], dtype: DTypeLike, guess: int, *arguments: Any) -> Array:
+    """The rows that `fill(rows, *arguments)` makes. It counts them all, and writes any surplus over the last."""
+    rows = np.empty(guess + 8, dtype)
+    while (count := fill(rows, *arguments)) >= len(rows):
+        rows = np.empty(count + 1, dtype)
+    return rows[:count]
+
+
+def joined(parts: Sequence[Array]) -> Array:
+    """`np.concatenate` for records. The result may be one of the parts."""
+    if len(filled := [part for part in parts if len(part)]) < 2:
+        return (filled or parts)[0]
+    return np.concatenate([*map(_bytes, filled)]).view(parts[0].dtype)
+
+
+class Growing:
+    """An array to which rows of its own type are appended."""
+
+    def __init__(self, rows: Array) -> None:
+        self.rows = np.ascontiguousarray(rows)
+        self._room = _bytes(self.rows)
+
+    def append(self, rows: Array) -> None:
+        known, size = self.rows, self.rows.nbytes
+        if size + rows.nbytes > len(self._room):
+            self._room = np.empty(3 * (size + rows.nbytes), np.uint8)  # what is not written to takes no memory
+            self._room[:size] = _bytes(known)
+        self._room[size : size + rows.nbytes] = _bytes(np.ascontiguousarray(rows))
+        self.rows = np.ndarray((len(known) + len(rows), *known.shape[1:]), known.dtype, self._room)
+
+
+def _bytes(rows: Array) -> Array:
+    """NumPy would copy records field by field."""
+    return np.ndarray(rows.nbytes, np.uint8, rows)
 
 
 def bounds_of(sizes: Array) -> Array:
@@ -54,16 +77,3 @@ def run_starts(*columns: Array) -> Array:
     for column in columns:
         starts[1:] |= column[1:] != column[:-1]
     return starts
-
-
-def first_occurrences(numbers: Array) -> Array:
-    """Whether each number is new, where numbers are given out in the order in which things first occur."""
-    return run_starts(np.maximum.accumulate(numbers))
-
-
-def among(values: Array, sorted_values: Array) -> Array:
-    """`np.isin` for sorted values, without its fixed cost, which weighs on a single abstract."""
-    if not len(sorted_values):
-        return np.zeros(len(values), bool)
-    found: Array = sorted_values.take(sorted_values.searchsorted(values), mode="clip") == values
-    return found

@@ -1,8 +1,8 @@
 """A batch of results as columns, so that a table can be written without an object for each mention."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, ItemsView, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -29,16 +29,43 @@ class StoredLabels(Sequence[Label]):
 
     def __init__(self, size: int, make: Callable[[], list[Label]], fields: Callable[[], Array]) -> None:
         """`fields` gives type, identifier and name of one label after another, in UTF-8, each ended by a zero."""
-        self._size, self._make, self.fields = size, cache(make), fields
+        self._size, self._make, self.fields = size, make, fields
+
+    @cached_property
+    def _made(self) -> list[Label]:
+        return self._make()
 
     def __len__(self) -> int:
         return self._size
 
     def __getitem__(self, index: Any) -> Any:
-        return self._make()[index]
+        return self._made[index]
 
     def __iter__(self) -> Iterator[Label]:
-        return iter(self._make())
+        return iter(self._made)
+
+
+class Deferred(Mapping[int, Any]):
+    """Details that are made only if the output has a place for them."""
+
+    def __init__(self, make: Callable[[], dict[int, Any]]) -> None:
+        self._make = make
+
+    @cached_property
+    def _made(self) -> dict[int, Any]:
+        return self._make()
+
+    def __len__(self) -> int:
+        return len(self._made)
+
+    def __getitem__(self, row: int) -> Any:
+        return self._made[row]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._made)
+
+    def items(self) -> ItemsView[int, Any]:
+        return self._made.items()
 
 
 @dataclass
@@ -52,7 +79,7 @@ class Columns:
     label: Array  # index into `labels`
     labels: Sequence[Label]
     score: Array | None = None  # float64, NaN for a mention without one
-    details: dict[str, dict[int, Any]] = field(default_factory=dict)  # by field in DETAILS, then by row
+    details: dict[str, Mapping[int, Any]] = field(default_factory=dict)  # by field in DETAILS, then by row
     changed: int = 0  # how many mentions a curator's decisions changed
 
     def __len__(self) -> int:
@@ -76,7 +103,7 @@ class Columns:
 
     def take(self, rows: Array) -> "Columns":
         """The given rows, which are in order."""
-        details = {}
+        details: dict[str, Mapping[int, Any]] = {}
         for name, values in self.details.items():
             _, new = join(np.fromiter(values, np.int64, len(values)), rows)
             details[name] = {row: values[old] for row, old in zip(new.tolist(), rows[new].tolist(), strict=True)}

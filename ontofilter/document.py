@@ -22,7 +22,7 @@ TYPES = (
     "sequence",
 )
 
-BATCH_CHARACTERS = 500_000  # enough to outweigh a batch's fixed cost; more would only take memory
+BATCH_CHARACTERS = 250_000  # enough to outweigh a batch's fixed cost; more would only take memory
 
 Span = tuple[int, int]
 

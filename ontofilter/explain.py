@@ -94,8 +94,8 @@ def explain(recognizer: "Recognizer", document: Document, phrase: str | Mention)
         )
         for verdicts, gated in [*((v, False) for v in judged), *((v, True) for v in regardless)]:
             view = verdicts.view
-            exact = (view.spans.first == low) & (view.spans.last == high)
-            near = (view.spans.first <= high) & (view.spans.last >= low)
+            exact = (view.spans.heads["first"] == low) & (view.spans.heads["last"] == high)
+            near = (view.spans.heads["first"] <= high) & (view.spans.heads["last"] >= low)
             if gated:
                 near = exact & (view.first_score < HOPELESS) if len(view.first_score) else exact & False
             for span in np.flatnonzero(near).tolist():
@@ -126,18 +126,18 @@ def _reading(verdicts: Verdicts, span: int, outcome: str) -> Reading:
     view, classifier = verdicts.view, verdicts.classifier
     rows = np.flatnonzero(view.spans.owner == span)
     rows = rows[np.lexsort((-view.link_score[rows], rows != view.choice[span]))]
-    routes = Route(int(np.bitwise_or.reduce(view.spans.rows.routes[rows])))
-    case = feature_matrix(view, classifier.features)[:, span]
+    routes = Route(int(view.spans.heads["routes"][span]))
+    case = feature_matrix(view, classifier.features)[span]
     weights, values = classifier.contributions(case), dict(zip(classifier.features, case.tolist(), strict=True))
     reported = {f"{kind}_{signal}" for kind in KINDS for signal in ("confidence", "vote")}
     one = slice(span, span + 1)
     return Reading(
-        view.tokens.strings(view.spans.first[one], view.spans.last[one])[0],
-        view.lexicon.types[view.spans.type[span]],
+        view.tokens.strings(view.spans.heads["first"][one], view.spans.heads["last"][one])[0],
+        view.lexicon.types[view.spans.heads["type"][span]],
         round(float(verdicts.score[span]), 3),
         outcome,
         [str(route.name).lower().replace("_", " ") for route in routes],
-        list(zip(view.lexicon.labels(view.spans.rows.concept[rows]), view.link_score[rows].tolist(), strict=True)),
+        list(zip(view.lexicon.labels(view.spans.rows["concept"][rows]), view.link_score[rows].tolist(), strict=True)),
         {
             name.partition(".")[2]: value
             for name, value in values.items()

@@ -13,17 +13,18 @@ from msgspec.structs import replace
 from ontofilter.arrays import Array
 from ontofilter.columns import Columns, Label
 from ontofilter.document import Document, Mention, as_documents, batches, type_spelling
+from ontofilter.edits import banned_keys, from_first_stage, missing_rows
 from ontofilter.errors import UsageError
 from ontofilter.filters.overlaps import longest
-from ontofilter.lexicon.candidates import Candidates
+from ontofilter.lexicon.candidates import distinct
 from ontofilter.lexicon.index import Index
 from ontofilter.lexicon.lexicon import Lexicon, Role
-from ontofilter.lexicon.propose import Proposal, distinct, propose
+from ontofilter.lexicon.propose import Proposal, propose
 from ontofilter.model import Model
 from ontofilter.results import candidate_columns, mention_columns, rounded
 from ontofilter.settings import Settings, Stage
 from ontofilter.storage import digest
-from ontofilter.text.hashing import HASH, hash_strings
+from ontofilter.text.hashing import hash_strings
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import Vocabulary
 
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from ontofilter.judge import Judge
 
 Postfilter = Callable[[Document], Iterable[Mention] | None]
-LARGEST_VOCABULARY = 150_000  # words; then a new one begins, so that memory stays level
+LARGEST_VOCABULARY = 100_000  # words; then a new one begins, so that memory stays level
 NARROWLY = 0.4  # of the threshold: what scores this much was dropped narrowly
 
 
@@ -174,41 +175,24 @@ class Recognizer:
     def _types_named(self, name: str) -> set[str]:
         return {entry.label.type for entry in self.lexicon.lookup(name)}
 
-    def _listed(self, proposal: Proposal) -> Candidates:
-        return distinct(proposal.candidates, self.lexicon, proposal.candidates.text_order(proposal.tokens))
+    def _listed(self, proposal: Proposal) -> Array:
+        return distinct(proposal.candidates, len(self.lexicon.types))
 
     @cached_property
     def _decided(self) -> Array:
-        return hash_strings(list(self.decisions.keys if self.decisions else ()))[:, HASH]
+        return hash_strings(list(self.decisions.keys if self.decisions else ()))
 
     def _removed(self, proposal: Proposal) -> Array:
         """The rows that someone has taken out of the first stage's output on its way to the filter."""
-        from ontofilter.judge import row_keys
-
-        def first_stage(settings: Settings) -> Settings:
-            return replace(settings, threshold=None, decisions=None).with_absolute_paths()
-
-        documents, ours = proposal.tokens.documents, first_stage(self.settings)
-        theirs = {document.settings for document in documents if document.settings}
-        if not (alike := {settings for settings in theirs if first_stage(settings) == ours}):
+        documents = proposal.tokens.documents
+        if not (piped := from_first_stage(documents, self.settings)):
             return np.empty(0, np.uint64)
         listed = self._listed(proposal)
         columns = candidate_columns(documents, proposal.tokens, self.lexicon, listed)
         rows = self._selection(columns)
         if self.decisions:  # the first stage did not have the terms that they add
-            rows = rows[~self.lexicon.is_from(self._added, listed.concept[rows])]
-        counts = np.bincount(columns.document[rows], minlength=len(documents)).tolist()
-        edited = {
-            number: {(mention.start, mention.end, mention.id) for mention in document.mentions}
-            for number, document in enumerate(documents)
-            if document.settings in alike and len(document.mentions) < counts[number]
-        }
-        rows = rows[np.isin(columns.document[rows], list(edited))]
-        described = np.stack([columns.document, columns.start, columns.end, columns.label], axis=1)[rows].tolist()
-        gone = [(start, end, columns.labels[label].id) not in edited[owner] for owner, start, end, label in described]
-        removed = listed.take(rows[np.array(gone, bool)])
-        # Without the second set of keys, a tagger would bring the span back unlinked.
-        return np.append(row_keys(removed, self.lexicon.ids(removed.concept)), row_keys(removed, 0 * removed.concept))
+            rows = rows[~self.lexicon.is_from(self._added, listed["concept"][rows])]
+        return banned_keys(listed.take(missing_rows(columns, rows, piped)))
 
     def _reported_types(self) -> tuple[str, ...]:
         """With its own dictionaries, a model reports the types that it was trained on."""

@@ -1,17 +1,18 @@
-"""From token columns to the columns that users' results are made of."""
+"""From candidates to the columns that users' results are made of."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ontofilter.arrays import Array, bounds_of, first_occurrences, run_starts
-from ontofilter.columns import Columns
+from ontofilter.arrays import Array, joined
+from ontofilter.columns import Columns, Deferred
 from ontofilter.document import Alternative, Document
-from ontofilter.lexicon.candidates import Candidates
-from ontofilter.lexicon.lexicon import Lexicon
-from ontofilter.text.hashing import index_keys
+from ontofilter.lexicon.candidates import LONGEST_CUT, same_span, text_order
+from ontofilter.lexicon.lexicon import NOTHING, Lexicon
+from ontofilter.machine import compiled
+from ontofilter.text.numbering import numbered
 from ontofilter.text.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -19,37 +20,59 @@ if TYPE_CHECKING:
 
 MOST_ALTERNATIVES = 5
 DECIMALS = 3
+Detail = Callable[["Verdicts", Array], dict[int, Any]]  # by position among some spans
+_alternative = lru_cache(1 << 14)(Alternative)
 
 
-def candidate_columns(documents: Sequence[Document], tokens: Tokens, lexicon: Lexicon, found: Candidates) -> Columns:
-    document = tokens.document[found.first]
-    offset = tokens.offsets[document]
-    start, end = (edge - offset for edge in found.offsets(tokens))
-    label, concepts = _numbered(found.concept)
-    split = np.flatnonzero(found.gap_first)
-    pause = tokens.end[found.gap_first[split] - 1] - offset[split]
-    resumption = tokens.start[found.gap_last[split] + 1] - offset[split]
-    parts = np.stack([split, start[split], pause, resumption, end[split]], axis=1).tolist()
-    spans = {row: ((a, b), (c, d)) for row, a, b, c, d in parts}
-    return Columns(documents, document, start, end, label, lexicon.stored_labels(concepts), details={"spans": spans})
+def candidate_columns(documents: Sequence[Document], tokens: Tokens, lexicon: Lexicon, rows: Array) -> Columns:
+    document, start, end, concept = np.empty((4, len(rows)), np.int64)
+    _locate(document, start, end, concept, rows, tokens.table, tokens.offsets)
+    label, first = numbered(concept.view(np.uint64))
+    order, rank = concept[first].argsort(), np.empty(len(first), np.int64)
+    rank[order] = np.arange(len(order))
+
+    def parts() -> dict[int, Any]:
+        split = rows["gap_first"].nonzero()[0]
+        own, offset = rows.take(split), tokens.offsets[document[split]]
+        pause = tokens["end"][own["first"] + own["gap_first"] - 1] - offset
+        resumption = tokens["start"][own["first"] + own["gap_last"] + 1] - offset
+        edges = (column.tolist() for column in (split, start[split], pause, resumption, end[split]))
+        return {row: ((a, b), (c, d)) for row, a, b, c, d in zip(*edges, strict=True)}
+
+    labels = lexicon.stored_labels(concept[first[order]])
+    return Columns(documents, document, start, end, rank[label], labels, details={"spans": Deferred(parts)})
+
+
+@compiled
+def _locate(
+    document: Array, start: Array, end: Array, concept: Array, rows: Array, tokens: Array, offsets: Array
+) -> None:
+    for number in range(len(rows)):
+        row, owner = rows[number], tokens[rows[number].first].document
+        document[number], concept[number] = owner, row.concept
+        start[number] = tokens[row.first].start + (row.cut >> 8) - offsets[owner]
+        end[number] = tokens[row.last].end - (row.cut & LONGEST_CUT) - offsets[owner]
 
 
 def mention_columns(
     documents: Sequence[Document], tokens: Tokens, lexicon: Lexicon, chosen: Sequence[tuple["Verdicts", Array]]
 ) -> Columns:
     """The spans that each mask picks from its verdicts."""
-    picked = [(verdicts, np.flatnonzero(mask)) for verdicts, mask in chosen]
-    found = Candidates.concatenate(verdicts.view.chosen.take(spans) for verdicts, spans in picked)
-    order = found.text_order(tokens)
+    picked = [(verdicts, mask.nonzero()[0]) for verdicts, mask in chosen]
+    found = joined([NOTHING, *(verdicts.view.chosen.take(spans) for verdicts, spans in picked)])
+    order = text_order(found)
     columns = candidate_columns(documents, tokens, lexicon, found.take(order))
-    columns.score = np.concatenate([[], *(rounded(verdicts.score[spans]) for verdicts, spans in picked)])[order]
-    row_of = np.argsort(order)
-    bounds = pairwise(bounds_of(np.array([len(spans) for _, spans in picked], np.int64)))
-    for (verdicts, spans), (begin, end) in zip(picked, bounds, strict=True):
-        for name, detail in (("alternatives", _alternatives), ("long_form", _long_forms)):
-            positions, values = detail(verdicts, spans)
-            rows = row_of[begin:end][positions].tolist()
-            columns.details.setdefault(name, {}).update(zip(rows, values, strict=True))
+    columns.score = rounded(np.concatenate([[], *(verdicts.score[spans] for verdicts, spans in picked)])[order])
+
+    def by_row(detail: Detail) -> dict[int, Any]:
+        row_of, values = order.argsort().tolist(), dict[int, Any]()
+        for verdicts, spans in picked:
+            values |= {row_of[position]: value for position, value in detail(verdicts, spans).items()}
+            del row_of[: len(spans)]
+        return values
+
+    columns.details["alternatives"] = Deferred(partial(by_row, _alternatives))
+    columns.details["long_form"] = Deferred(partial(by_row, _long_forms))
     return columns
 
 
@@ -58,35 +81,43 @@ def rounded(score: Array) -> Array:
     return score.astype(np.float64).round(DECIMALS)
 
 
-def _numbered(concepts: Array) -> tuple[Array, Array]:
-    """Each concept's position among the distinct ones, and those in ascending order."""
-    positions = index_keys(concepts.view(np.uint64))[1]
-    distinct = concepts[first_occurrences(positions)]
-    order, rank = distinct.argsort(), np.empty(len(distinct), np.int64)
-    rank[order] = np.arange(len(order))
-    return rank[positions], distinct[order]
-
-
-def _alternatives(verdicts: "Verdicts", spans: Array) -> tuple[Array, list[Any]]:
+def _alternatives(verdicts: "Verdicts", spans: Array) -> dict[int, Any]:
     """The other concepts, of any type, that the same words could name, the likeliest first."""
-    view = verdicts.view
-    position, row = view.spans.rows.rows_at(view.spans.first[spans], view.spans.last[spans])
-    other = (row != view.choice[spans[position]]) & (view.row_ids[row] != 0)
-    other &= (view.spans.rows.cut + view.spans.rows.gap_first)[row] == (view.chosen.cut + view.chosen.gap_first)[
-        spans[position]
-    ]
-    position, row = position[other], row[other]
-    order = np.lexsort((-view.link_score[row], -verdicts.score[view.spans.owner[row]], position))
-    label, concepts = _numbered(view.spans.rows.concept[row[order]])
-    distinct = [Alternative(label.id or "", label.name or "") for label in view.lexicon.labels(concepts)]
-    listed = [distinct[number] for number in label.tolist()]
-    begin = np.flatnonzero(run_starts(position))
-    bounds = pairwise([*begin.tolist(), len(listed)])
-    return position[begin], [tuple(listed[a:b][:MOST_ALTERNATIVES]) for a, b in bounds]
+    view, found = verdicts.view, np.empty((len(spans), MOST_ALTERNATIVES), np.int64)
+    scores = verdicts.score, view.spans.owner, view.link_score
+    _best_other_rows(found, spans, view.choice, view.spans.rows, *scores)
+    position = (found >= 0).nonzero()[0].tolist()
+    labels, alternatives = view.lexicon.labels(view.spans.rows["concept"][found[found >= 0]]), dict[int, Any]()
+    for own, label in zip(position, labels, strict=True):
+        alternatives[own] = (*alternatives.get(own, ()), _alternative(label.id, label.name or ""))
+    return alternatives
 
 
-def _long_forms(verdicts: "Verdicts", spans: Array) -> tuple[Array, list[Any]]:
+@compiled
+def _best_other_rows(
+    found: Array, spans: Array, choice: Array, rows: Array, score: Array, owner: Array, link_score: Array
+) -> None:
+    for position in range(len(spans)):
+        best, chosen = found[position], choice[spans[position]]
+        for rank in range(len(best)):
+            best[rank] = -1
+        row = chosen
+        while row and same_span(rows[row - 1], rows[chosen]):
+            row -= 1
+        while row < len(rows) and same_span(rows[row], rows[chosen]):
+            other = row if 0 < rows[row].id != rows[chosen].id else -1
+            for rank in range(len(best)):
+                known = best[rank]
+                if other >= 0 and (
+                    known < 0 or (score[owner[other]], link_score[other]) > (score[owner[known]], link_score[known])
+                ):
+                    best[rank], other = other, known
+            row += 1
+
+
+def _long_forms(verdicts: "Verdicts", spans: Array) -> dict[int, Any]:
     view = verdicts.view
-    position = np.flatnonzero(view.definition[spans] >= 0)
-    defined, definition = view.proposal.short_forms.definitions, view.definition[spans[position]]
-    return position, view.tokens.strings(defined.long_first[definition], defined.long_last[definition])
+    definition = view.keys["definition"][spans]
+    position = (definition >= 0).nonzero()[0]
+    defined = view.proposal.short_forms.definitions.take(definition[position])
+    return dict(zip(position.tolist(), view.tokens.strings(defined["long_first"], defined["long_last"]), strict=True))

@@ -87,6 +87,11 @@ def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
         np.save(folder / f"{name}.npy", array, allow_pickle=False)
 
 
+def map_packed(path: Path) -> dict[str, Array]:
+    """The arrays of a compressed `.npz` file, from a copy in the cache that can be mapped."""
+    return map_arrays(cached("unpacked", digest([path]), lambda folder: save_arrays(folder, np.load(path))))
+
+
 def map_arrays(folder: Path) -> dict[str, Array]:
     """Open saved arrays without reading them; processes share the pages.
 

@@ -191,3 +191,14 @@ def test_the_vote(recognizer):
     [gene] = [m for m in recognizer.tag(SENTENCES[0]).mentions if m.type == "gene"]
     assert (gene.text, gene.id) == ("BRCA1", None)
     assert len(gene.votes) >= 2
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_odd_texts_give_the_same_in_any_batch(recognizer, seed):
+    rng = random.Random(seed)
+    pieces = "( ) - / , . of the and HF (HF) heart failure cells T E. coli TNF α Δ1 ApcCKO (IL)-6 mice 's İ ² \0 + 23"
+    pieces = [*pieces.split(" "), "\n\n", "x" * 300]
+    texts = [
+        "".join(piece + rng.choice(["", " ", " "]) for piece in rng.choices(pieces, k=k)) for k in (90, 90, 0, 1, 9)
+    ]
+    assert [document.mentions for document in recognizer.pipe(texts)] == [recognizer(text).mentions for text in texts]

@@ -12,6 +12,7 @@ import ahocorasick
 import ontofilter
 from ontofilter import formats
 from ontofilter.document import Document, batches
+from ontofilter.lexicon.candidates import offsets_of
 from ontofilter.lexicon.lexicon import Lexicon
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import Vocabulary
@@ -30,8 +31,7 @@ def matching(path: Path, cpu_time: bool, dictionary: str = "default") -> float:
         vocabulary = Vocabulary()
         for batch in batches(documents):
             tokens = Tokens(batch, vocabulary)
-            found = lexicon.match(tokens)
-            tokens.start.take(found.first), tokens.end.take(found.last)
+            offsets_of(lexicon.match(tokens), tokens)
 
     return _on_abstracts(match, path, cpu_time)
 

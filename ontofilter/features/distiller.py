@@ -1,77 +1,98 @@
 """The features of Basaldella, Furrer, Tasso and Rinaldi's OntoGene/Distiller system."""
 
+import math
+
 import numpy as np
 
-from ontofilter.arrays import Array, bounds_of
-from ontofilter.features import affixes
-from ontofilter.features.counts import salted
-from ontofilter.features.spans import greatest_in_group, sum_over_spans
-from ontofilter.features.view import Features, View
-from ontofilter.text.normal import MINUS
-from ontofilter.text.vocabulary import DIGITS, GREEK, Words, one_of, word_kind
+from ontofilter.arrays import Array, record
+from ontofilter.features.affixes import NAMES, affix_keys
+from ontofilter.features.evidence import log_count
+from ontofilter.features.table import Table
+from ontofilter.features.view import View
+from ontofilter.machine import compiled
+from ontofilter.text.tokens import HYPHEN, MINUS_SIGN
+from ontofilter.text.vocabulary import DIGITS, GREEK, PUNCTUATION, SIGN
 
-DASH = one_of("-", MINUS)
 MANY_DOCUMENTS = 10_000
+KEYPHRASE = record(float32="frequency height depth lifespan tf_idf in_abstract in_title")
+TERM = record(float32="height depth", int32="uses places")
+IN_ABSTRACT, IN_TITLE = 1, 2
+PLACES = {"abstract": IN_ABSTRACT, "title": IN_TITLE}
+SHAPE = record(
+    float32="symbols uppercase lowercase digits spaces greek dash ends_in_number inner_capital all_uppercase"
+    " all_lowercase"
+)
+IS_UPPER = np.array([chr(code).isupper() for code in range(0x500)])
 
 
-def document_keys(view: View) -> dict[str, Array]:
+def document_keys(view: View) -> Table:
     """Counted once in each training document, for the inverse document frequency."""
-    return {"documents": salted("documents", view.stem_key)}
+    return Table(("documents",), view.keys["stem"].reshape(-1, 1).copy())
 
 
-def keyphrase(view: View) -> Features:
-    tokens, term, document = view.tokens, view.term, view.document
-    place = ((tokens.start[view.spans.first] - tokens.offsets[document]) / np.diff(tokens.offsets)[document]).astype(
-        "f"
-    )
-    frequency = np.bincount(term)[term]
-    height, depth = -greatest_in_group(term, -place, len(term))[term], greatest_in_group(term, place, len(term))[term]
-    rarity = np.log(MANY_DOCUMENTS) - view.knowledge.counts.look_up(document_keys(view))["documents_seen"]
-    length = np.bincount(tokens.document)[document]
-    kinds, passage = np.array(tokens.passage_kinds), tokens.passage[view.spans.first]
-    present = {f"in_{kind}": np.bincount(term, (kinds == kind)[passage])[term] > 0 for kind in ("abstract", "title")}
-    return {
-        "frequency": np.log(frequency),
-        "height": height,
-        "depth": depth,
-        "lifespan": depth - height,
-        "tf_idf": np.log1p(1000 * frequency / length * rarity),
-        **present,
-    }
+def keyphrase(view: View) -> Table:
+    tokens, seen = view.tokens, view.knowledge.counts.look_up(document_keys(view)).values
+    places = np.array([PLACES.get(kind, 0) for kind in tokens.passage_kinds])
+    documents = tokens.offsets, tokens.document_bounds
+    return view.table(_keyphrase, KEYPHRASE, view.term, np.zeros(len(seen), TERM), places, *documents, seen)
 
 
-def _tallies(words: Words) -> Array:
-    """Each word's symbols, capitals, small letters and digits; and if it is Greek, a dash, or has inner capitals."""
-    text, lengths = "".join(words.text), np.fromiter(map(len, words.text), np.int64, len(words.text))
-    characters, start = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "U1"), bounds_of(lengths)[:-1]
-    upper = np.strings.isupper(characters)
-    classes = ~np.strings.isalnum(characters), upper, np.strings.islower(characters), np.strings.isdigit(characters)
-    counts = np.add.reduceat(np.array(classes, np.float32), start, axis=1)
-    return np.vstack([counts, words.kinds == GREEK, DASH(words), counts[1] > upper[start]], dtype=np.float32).T
+@compiled
+def _keyphrase(
+    out: Array,
+    spans: Array,
+    tokens: Array,
+    term_of: Array,
+    terms: Array,
+    places: Array,
+    offsets: Array,
+    bounds: Array,
+    seen: Array,
+) -> None:
+    for number in range(len(spans)):
+        term, token = terms[term_of[number]], tokens[spans[number].first]
+        term.depth = (token.start - offsets[token.document]) / (offsets[token.document + 1] - offsets[token.document])
+        term.height = term.height if term.uses else term.depth
+        term.uses, term.places = term.uses + 1, term.places | places[token.passage]
+    for number in range(len(spans)):
+        own, term, document = out[number], terms[term_of[number]], tokens[spans[number].first].document
+        rarity = max(math.log(MANY_DOCUMENTS) - seen[number, 0], 0)
+        own.frequency, own.height, own.depth = log_count(term.uses - 1), term.height, term.depth
+        own.tf_idf = math.log(1 + 1000 * term.uses / (bounds[document + 1] - bounds[document]) * rarity)
+        own.lifespan = term.depth - term.height
+        own.in_abstract, own.in_title = term.places & IN_ABSTRACT > 0, term.places & IN_TITLE > 0
 
 
-def shape(view: View) -> Features:
-    tokens, spans = view.tokens, view.spans
-    sums = sum_over_spans(tokens.vocabulary.column(_tallies), tokens.word, tokens.attached, spans.first, spans.last)
-    symbols, upper, lower, digits, greek, dashes, inner_capitals, spaces = np.log1p(sums)
-    return {
-        "symbols": symbols,
-        "uppercase": upper,
-        "lowercase": lower,
-        "digits": digits,
-        "spaces": spaces,
-        "greek": greek > 0,
-        "dash": dashes > 0,
-        "ends_in_number": tokens.vocabulary.column(word_kind)[tokens.word[spans.last]] == DIGITS,
-        "inner_capital": inner_capitals > 0,
-        "all_uppercase": (upper > 0) & (lower == 0),
-        "all_lowercase": (lower > 0) & (upper == 0),
-    }
+def shape(view: View) -> Table:
+    return view.table(_shape, SHAPE, view.tokens.codes)
 
 
-def affix(view: View) -> Features:
-    scores, half = view.tokens.vocabulary.column(view.knowledge.affixes.of_words), len(affixes.NAMES) // 2
-    prefixes, suffixes = (
-        scores.take(view.tokens.word[token], axis=0).T for token in (view.spans.first, view.spans.last)
-    )
-    return dict(zip(affixes.NAMES, [*prefixes[:half], *suffixes[half:]], strict=True))
+@compiled
+def _shape(out: Array, spans: Array, tokens: Array, codes: Array) -> None:
+    for number in range(len(spans)):
+        own, first, last = out[number], spans[number].first, spans[number].last
+        symbols = upper = lower = digits = spaces = 0
+        for position in range(first, last + 1):
+            token, size = tokens[position], tokens[position].end - tokens[position].start
+            spaces += position > first and not token.attached
+            own.greek = max(own.greek, token.kind == GREEK)
+            own.dash = max(own.dash, token.initial in (HYPHEN, MINUS_SIGN))
+            symbols = symbols + size * (token.kind in (PUNCTUATION, SIGN))
+            digits = digits + size * (token.kind == DIGITS)
+            for character in range(token.start, token.end * (token.kind not in (PUNCTUATION, SIGN, DIGITS))):
+                is_upper = codes[character] < len(IS_UPPER) and IS_UPPER[codes[character]]
+                upper, lower = upper + is_upper, lower + (not is_upper)
+                own.inner_capital = max(own.inner_capital, is_upper and character > token.start)
+        own.symbols, own.digits, own.spaces = log_count(symbols), log_count(digits), log_count(spaces)
+        own.uppercase = log_count(upper)
+        own.lowercase = log_count(lower)
+        own.ends_in_number = tokens[last].kind == DIGITS
+        own.all_uppercase, own.all_lowercase = upper > 0 and not lower, lower > 0 and not upper
+
+
+def affix(view: View) -> Table:
+    """Prefixes are those of the first word, and suffixes those of the last."""
+    keys, heads, word = view.tokens.vocabulary.column(affix_keys), view.spans.heads, view.tokens["word"]
+    own = keys.take(word[heads["last"]], axis=0)
+    own[:, :2] = keys.take(word[heads["first"]], axis=0)[:, :2]
+    return Table(NAMES, view.knowledge.affixes.scores(own))

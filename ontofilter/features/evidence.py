@@ -1,152 +1,107 @@
-"""Features of a span on its own: how it was found, what surrounds it, and what training and the taggers say."""
+"""Features of a span on its own: how it was found, what surrounds it, and what the taggers say."""
 
-import re
+import math
+from functools import cache
 
 import numpy as np
 
-from ontofilter.arrays import Array
-from ontofilter.features.counts import salted
-from ontofilter.features.view import Features, View
+from ontofilter.arrays import Array, record
+from ontofilter.features.spans import is_listed
+from ontofilter.features.table import Table
+from ontofilter.features.view import View
 from ontofilter.lexicon.candidates import LONGEST_CUT, Route
 from ontofilter.lexicon.concept import Scope
-from ontofilter.lexicon.phrases import FOLDED, IDENTICAL, NO_MATCH
+from ontofilter.lexicon.phrases import CAPITAL, CODED, FOLDED, IDENTICAL
+from ontofilter.machine import compiled, helper
+from ontofilter.taggers.tagging import FEATURES
 from ontofilter.text.english import zipf
-from ontofilter.text.hashing import HASH, hash_strings
-from ontofilter.text.vocabulary import DIGITS, LETTERS, LOWER, Words, one_of, word_case, word_kind
+from ontofilter.text.tokens import CLOSING, HYPHEN, OPENING
+from ontofilter.text.vocabulary import DIGITS, LETTERS, LOWER
 
-RUN = re.compile(r"(?<=xxx)x+|(?<=XXX)X+|(?<=999)9+")
-SHAPES = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "X" * 26 + "x" * 26 + "9" * 10)
-HYPHEN, OPENING, CLOSING = one_of("-"), one_of("(", "["), one_of(")", "]")
-COMPARISON = one_of("=", "<", ">", "±", "%", ":")
-
-
-def _word_key(words: Words) -> Array:
-    return np.where(words.kinds == DIGITS, np.uint64(9), words.lower_keys)
-
-
-def _ending_key(words: Words) -> Array:
-    return hash_strings([word[-4:] for word in words.folded])[:, HASH]
-
-
-def _shape_form(words: Words) -> Array:
-    return hash_strings(RUN.sub("", "\n".join(words.text).translate(SHAPES)).split())
+PREFERRED = int(Scope.PREFERRED)
+COMPARISON = tuple(map(ord, "=<>±%:"))
+ROUTES = tuple(f"by_{str(route.name).lower()}" for route in Route if route < Route.NAMESAKE)
+ROUTE_BITS = (np.arange(1 << len(ROUTES))[:, None] >> np.arange(len(ROUTES)) & 1).astype(np.float32)
+MATCH = record(
+    float32="level identical inflected_or_derived scope preferred concepts discontinuous cut_before cut_after defined"
+    " tokens length english coded capitalised"
+)
+SIDE = record(float32="attached hyphen bracket comparison word number further_number capital english sentence_edge")
+SIDES = tuple(f"{side}_{name}" for side in ("before", "after") for name in SIDE.names or ())
+LOGARITHMS = np.log1p(np.arange(256, dtype=np.float32))
 
 
-def kind(view: View) -> Features:
+@helper
+def log_count(count: int) -> float:
+    """The logarithm of one more."""
+    return float(LOGARITHMS[count]) if count < len(LOGARITHMS) else math.log(1 + count)
+
+
+@helper
+def beside(tokens: Array, edge: int, distance: int) -> int:
+    """The token so far from another, or the empty one if that is beyond the block."""
+    token = edge + distance
+    return token if 0 <= token < len(tokens) and tokens[token].block == tokens[edge].block else len(tokens) - 1
+
+
+def kind(view: View) -> Table:
     """The span's type, and in training whether its label follows other conventions than the model is to."""
-    numbers = {name: number for number, name in enumerate(view.lexicon.types)}
-    foreign = np.zeros(len(view.spans)) if view.foreign is None else view.foreign
-    return {**{name: view.spans.type == numbers.get(name, -1) for name in view.knowledge.types}, "_foreign": foreign}
+    names, by_type = _one_hot(view.lexicon.types, view.knowledge.types)
+    values = by_type.take(view.spans.heads["type"], axis=0)
+    if view.foreign is not None:
+        values[:, -1] = view.foreign
+    return Table(names, values)
 
 
-def match(view: View) -> Features:
+@cache
+def _one_hot(types: tuple[str, ...], known: tuple[str, ...]) -> tuple[tuple[str, ...], Array]:
+    return (*known, "_foreign"), np.array([[*(own == name for name in known), 0] for own in types], np.float32)
+
+
+def match(view: View) -> Table:
     """How the span was found, and how exactly it equals a name of the dictionary."""
-    spans, rows, phrases = view.spans, view.spans.rows, view.phrases
-    listed = (rows.routes & ~(Route.LEARNED | Route.TAGGER) != 0) & (rows.routes < Route.NAMESAKE)
-    best = -spans.greatest(-np.where(listed, rows.level << 3 | rows.scope, NO_MATCH << 3 | len(Scope))).astype(np.int64)
-    routes = np.zeros(len(spans), np.int64)
-    np.bitwise_or.at(routes, spans.owner, rows.routes)
-    return {
-        **{f"by_{str(route.name).lower()}": (routes & int(route)) != 0 for route in Route if route < Route.NAMESAKE},
-        "level": best >> 3,
-        "identical": best >> 3 == IDENTICAL,
-        "inflected_or_derived": best >> 3 > FOLDED,
-        "scope": best & 7,
-        "preferred": best & 7 == Scope.PREFERRED,
-        "concepts": np.log1p(np.bincount(spans.owner, listed).astype("f")),
-        "discontinuous": spans.heads.gap_first > 0,
-        "cut_before": np.log1p(spans.heads.cut >> 8),
-        "cut_after": np.log1p(spans.heads.cut & LONGEST_CUT),
-        "defined": view.definition >= 0,
-        "tokens": np.log((spans.last - spans.first + 1).astype("f")),
-        "length": np.log1p(phrases["length"].astype("f")),
-        "english": np.minimum(phrases["zipf"], 80) / np.float32(10),
-        "coded": phrases["coded"],
-        "capitalised": phrases["case"] != LOWER,
-    }
+    spans = view.spans
+    routes = Table(ROUTES, ROUTE_BITS.take(spans.heads["routes"] & (len(ROUTE_BITS) - 1), axis=0))
+    return Table.beside(routes, view.table(_match, MATCH, spans.rows, spans.bounds, view.phrases, view.keys))
 
 
-def context(view: View) -> Features:
+@compiled
+def _match(out: Array, spans: Array, tokens: Array, rows: Array, bounds: Array, phrases: Array, keys: Array) -> None:
+    for number in range(len(spans)):
+        own, span, phrase, listed = out[number], spans[number], phrases[number], 0
+        for row in range(bounds[number], bounds[number + 1]):
+            listed += is_listed(rows[row].routes)
+        own.level, own.identical, own.inflected_or_derived = span.level, span.level == IDENTICAL, span.level > FOLDED
+        own.scope, own.preferred, own.concepts = span.scope, span.scope == PREFERRED, log_count(listed)
+        own.cut_before, own.cut_after = log_count(span.cut >> 8), log_count(span.cut & LONGEST_CUT)
+        own.discontinuous, own.defined = span.gap_first > 0, keys[number].definition >= 0
+        own.tokens = log_count(span.last - span.first)
+        own.length = log_count(phrase.length)
+        own.english = min(phrase.zipf, 80) / 10
+        own.coded, own.capitalised = phrase.flags & CODED > 0, phrase.flags & CAPITAL > 0
+
+
+def context(view: View) -> Table:
     """What stands on either side, in terms that hold for any type."""
-    features: Features = {}
-    for side, step, edge, bracket in (
-        ("before", -1, view.spans.first, OPENING),
-        ("after", 1, view.spans.last + 1, CLOSING),
-    ):
-        kind = view.beside(word_kind, step)
-        features |= {
-            f"{side}_attached": view.tokens.attached[edge],
-            f"{side}_hyphen": view.beside(HYPHEN, step),
-            f"{side}_bracket": view.beside(bracket, step),
-            f"{side}_comparison": view.beside(COMPARISON, step),
-            f"{side}_word": kind == LETTERS,
-            f"{side}_number": kind == DIGITS,
-            f"{side}_further_number": view.beside(word_kind, 2 * step) == DIGITS,
-            f"{side}_capital": view.beside(word_case, step) != LOWER,
-            f"{side}_english": view.beside(zipf, step),
-        }
-    opens = np.zeros(len(view.tokens) + 1, bool)
-    opens[view.tokens.sentence_bounds] = True
-    return features | {"opens_sentence": opens[view.spans.first]}
+    tokens, sides = view.tokens, np.zeros((len(view.spans), 2), SIDE)
+    _context(sides, view.spans.heads, tokens.table, tokens.sentence, tokens.vocabulary.column(zipf))
+    return Table(SIDES, sides.view(np.float32))
 
 
-def name_keys(view: View) -> dict[str, Array]:
-    return {
-        "spelling": salted("spelling", view.type_key, view.spelled_key),
-        "stem": salted("stem", view.type_key, view.stem_key),
-    }
+@compiled
+def _context(out: Array, spans: Array, tokens: Array, sentence: Array, frequency: Array) -> None:
+    for number in range(len(spans)):
+        for side, (edge, step) in enumerate(((spans[number].first, -1), (spans[number].last, 1))):
+            own, token = out[number, side], tokens[beside(tokens, edge, step)]
+            own.attached, own.sentence_edge = tokens[edge + side].attached, sentence[edge + step] != sentence[edge]
+            own.hyphen, own.comparison = token.initial == HYPHEN, token.initial in COMPARISON
+            own.bracket = token.initial in (CLOSING if side else OPENING)
+            own.word, own.number, own.capital = token.kind == LETTERS, token.kind == DIGITS, token.case != LOWER
+            own.further_number = tokens[beside(tokens, edge, 2 * step)].kind == DIGITS
+            own.english = frequency[token.word] / 10 * (token.block > 0)
 
 
-def overlap_keys(view: View) -> dict[str, Array]:
-    """Counted as right where the span lies in a mention, so that corpora with other boundaries can contribute."""
-    return {"inside": salted("inside", view.type_key, view.spelled_key)}
-
-
-def phrase_keys(view: View) -> dict[str, Array]:
-    return {
-        "with_previous": salted("with_previous", view.type_key, view.stem_key, view.beside(_word_key, -1)),
-        "with_next": salted("with_next", view.type_key, view.stem_key, view.beside(_word_key, 1)),
-    }
-
-
-def word_keys(view: View) -> dict[str, Array]:
-    tokens, spans, type = view.tokens, view.spans, view.type_key
-    words, previous, following = (
-        tokens.vocabulary.column(_word_key),
-        view.beside(_word_key, -1),
-        view.beside(_word_key, 1),
-    )
-    several = spans.last > spans.first
-    return {
-        "previous": salted("previous", type, previous),
-        "next": salted("next", type, following),
-        "previous_two": salted("previous_two", type, previous, view.beside(_word_key, -2)),
-        "next_two": salted("next_two", type, following, view.beside(_word_key, 2)),
-        "first": salted("first", type, several, words[tokens.word[spans.first]]),
-        "last": salted("last", type, several, words[tokens.word[spans.last]]),
-        "ending": salted("ending", type, tokens.vocabulary.column(_ending_key)[tokens.word[spans.last]]),
-        "shape": salted("shape", type, tokens.keys(_shape_form, spans.first, spans.last)),
-    }
-
-
-def _if_named(view: View, keys: dict[str, Array]) -> Features:
-    """Counts exist only for names. For a span that taggers alone propose, their presence would give its label away."""
-    named = view.spans.any(view.spans.rows.routes & int(Route.DICTIONARY | Route.LEARNED | Route.WITHIN_WORD))
-    return {name: values * named for name, values in view.knowledge.counts.look_up(keys).items()}
-
-
-def name(view: View) -> Features:
-    """How often this name was right in training."""
-    return _if_named(view, name_keys(view) | overlap_keys(view))
-
-
-def neighbours(view: View) -> Features:
-    """How often spans of this type were right beside these words, or with these first and last words."""
-    return _if_named(view, phrase_keys(view)) | view.knowledge.counts.look_up(word_keys(view))
-
-
-def taggers(view: View) -> Features:
+def taggers(view: View) -> Table:
     if view.tagging is None:
-        return {}
-    values = view.tagging.features(view.spans.first, view.spans.last, view.spans.type)
-    return dict(zip(view.tagging.FEATURES, values.T, strict=True))
+        return Table((), np.empty((len(view.spans), 0), np.float32))
+    return Table(FEATURES, view.tagging.features(view.spans.heads))

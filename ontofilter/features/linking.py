@@ -2,140 +2,184 @@
 
 import numpy as np
 
-from ontofilter.arrays import Array, among, run_starts
-from ontofilter.features.counts import salted
-from ontofilter.features.spans import sum_over_spans
-from ontofilter.features.view import MODEL_ORGANISMS, Features, View
-from ontofilter.lexicon.candidates import NEAR, Route
+from ontofilter.arrays import Array, record
+from ontofilter.document import TYPES
+from ontofilter.features.evidence import PREFERRED, log_count
+from ontofilter.features.experience import word_key
+from ontofilter.features.table import Table
+from ontofilter.features.view import View
+from ontofilter.lexicon.candidates import (
+    DICTIONARY,
+    GENUS,
+    HEAD,
+    LEARNED,
+    LONG_FORM,
+    MOST,
+    NAMESAKE,
+    NEAR,
+    OPENING,
+    REWORDED,
+    SHORT_FORM,
+)
 from ontofilter.lexicon.concept import Scope
-from ontofilter.lexicon.phrases import FOLDED, IDENTICAL, INFLECTED
-from ontofilter.text.hashing import combine, hash_names, index_keys
+from ontofilter.lexicon.phrases import CAPITAL, CODED, FOLDED, IDENTICAL, INFLECTED
+from ontofilter.machine import compiled
+from ontofilter.text.hashing import hash_names, mix
+from ontofilter.text.vocabulary import MIXED, UPPER, lower_key
 
-SOURCE_TYPES = ("gene", "chemical", "disease", "organism")
-
-
-def link_keys(view: View, rows: Array) -> dict[str, Array]:
-    """Counted where the span is right, and as right where the concept is too."""
-    span, ids = view.spans.owner[rows], view.row_ids[rows]
-    facts, species = view.row_facts.take(rows), view.species
-    taxon, source = view.species.keys(facts["taxon"]), hash_names(*view.lexicon.sources)[facts["source"]]
-    return {
-        "link_concept": salted("link_concept", ids),
-        "link_stem": salted("link_stem", ids, view.stem_key[span]),
-        "link_spelling": salted("link_spelling", ids, view.spelled_key[span]),
-        "link_source": salted("link_source", view.type_key[span], source, view.spans.rows.scope[rows]),
-        "link_focus": salted("link_focus", view.type_key[span], taxon, ids != 0, species.focus(view.document[span])),
-    }
-
-
-def concept_keys(view: View, rows: Array) -> dict[str, Array]:
-    """Counted as right where the span is."""
-    found, type = view.spans.rows.take(rows), view.type_key[view.spans.owner[rows]]
-    facts = view.row_facts.take(rows)
-    source = hash_names(*view.lexicon.sources)[facts["source"]]
-    return {
-        "concept": salted("concept", type, facts["id"]),
-        "source": salted("source", type, source, facts["taxon"], found.scope, found.level, facts["xrefs"] > 0),
-        "kind": salted("kind", type, facts["ending"], found.level <= INFLECTED, found.scope <= Scope.EXACT),
-    }
+GENE, CHEMICAL, DISEASE, ORGANISM = map(TYPES.index, ("gene", "chemical", "disease", "organism"))
+EXACT = int(Scope.EXACT)
+SHORT = 3  # characters; an element fares differently under its symbol and under its name
+# Counted where the span is right, and as right where the concept is too.
+LINK_KEYS = record(
+    uint64="link_concept link_stem link_spelling link_source link_focus link_before link_after link_case"
+)
+CONCEPT_KEYS = record(uint64="concept source kind")  # counted as right where the span is
+COMPARED = record(float32="exactness closeness in_long_form support names xrefs early_id")
+LINK = record(
+    float32="unlinked identical other_case preferred listed learned namesake reworded long_form opening head most"
+    " only_near reworded_rival rivals coded gene chemical disease organism"
+)
+CONCEPT = record(float32="linked near link_score support names xrefs digits")
 
 
-def _support(view: View) -> Array:
-    """For each row, under how many other spellings its document has the concept."""
-    span = view.spans.owner
-    in_document = combine(view.row_ids, view.document[span])
-    concept, spelling = index_keys(in_document)[1], index_keys(combine(in_document, view.stem_key[span]))[1]
-    spellings = np.bincount(concept, 1 / np.bincount(spelling)[spelling])[concept]
-    support: Array = np.log(spellings.round()) * (view.row_ids != 0)
-    return support
+def link_keys(view: View, rows: Array) -> Table:
+    spans, sources = view.spans, hash_names(*view.lexicon.sources)
+    context = view.tokens.table, view.tokens.vocabulary.column(lower_key), view.species.documents, view.phrases
+    return Table.filled(
+        _link_keys, LINK_KEYS, len(rows), rows, spans.rows, spans.owner, view.facts, view.keys, sources, *context
+    )
 
 
-def link_features(view: View, rows: Array) -> Features:
+@compiled
+def _link_keys(
+    out: Array,
+    chosen: Array,
+    rows: Array,
+    owner: Array,
+    facts: Array,
+    keys: Array,
+    sources: Array,
+    tokens: Array,
+    words: Array,
+    documents: Array,
+    phrases: Array,
+) -> None:
+    for position, number in enumerate(chosen):
+        own, row, key, first = out[position], rows[number], keys[owner[number]], tokens[rows[number].first]
+        own.link_concept = mix(row.id, 1)
+        own.link_stem = mix(row.id, key.stem)
+        own.link_spelling = mix(row.id, key.spelled)
+        own.link_source = mix(mix(key.type, sources[row.source]), row.scope)
+        if row.type == GENE:
+            species = mix(facts[number].taxon, 1 + (row.id != 0))
+            own.link_focus = mix(species, documents[key.document].focus)
+            own.link_before = mix(species, word_key(words, tokens, row.first, -1))
+            own.link_after = mix(species, word_key(words, tokens, row.last, 1))
+            prefix = first.initial * (
+                first.case == MIXED and not phrases[owner[number]].flags & CAPITAL
+            )  # hTERT, mPer1
+            own.link_case = mix(
+                mix(species, prefix), (phrases[owner[number]].flags & (CAPITAL | CODED)) << 1 | (first.case == UPPER)
+            )
+
+
+def link_features(view: View, rows: Array) -> Table:
     """For the given rows, which are all the rows of their spans."""
-    spans, found, span = view.spans, view.spans.rows.take(rows), view.spans.owner[rows]
-    facts, linked = view.row_facts.take(rows), view.row_ids[rows] != 0
-    counts = view.knowledge.counts.look_up(link_keys(view, rows))
-    compared = {
-        "exactness": -found.level,
-        "closeness": -found.scope,
-        "in_long_form": (found.routes & int(Route.SHORT_FORM | Route.GENUS)) != 0,
-        "support": _support(view)[rows],
-        "names": np.log1p(facts["names"]),
-        "xrefs": np.log1p(facts["xrefs"]),
-        "early_id": -facts["digits"],
-        **{name: values for name, values in counts.items() if name.endswith("odds")},
-    }
-    behind = {}
-    for name, values in compared.items():
-        everywhere = np.full(spans.rows.size, -99, np.float32)
-        everywhere[rows[linked]] = values[linked]
-        behind[f"{name}_behind"] = (spans.greatest(everywhere)[span] - values) * linked
-    return {
-        **counts,
-        **compared,
-        **behind,
-        "unlinked": ~linked,
-        "identical": linked & (found.level == IDENTICAL),
-        "other_case": found.level == FOLDED,
-        "preferred": linked & (found.scope == Scope.PREFERRED),
-        "listed": (found.routes & int(Route.DICTIONARY)) != 0,
-        "learned": (found.routes & int(Route.LEARNED)) != 0,
-        **{str(route.name).lower(): found.routes & route != 0 for route in NEAR | Route.NAMESAKE},
-        "only_near": spans.any(spans.rows.routes & NEAR)[span],
-        "reworded_rival": spans.any(spans.rows.routes & (Route.REWORDED | Route.LONG_FORM))[span],
-        **_hints(view, found.first, facts["taxon"]),
-        "rivals": np.log(np.bincount(spans.owner)[span]),
-        "coded": view.phrases["coded"][span],
-        **{name: found.type == view.lexicon.types.index(name) for name in SOURCE_TYPES},
-        **{name: facts["taxon"] == number for name, number in MODEL_ORGANISMS.items()},
-        **_species_features(view, rows, view.species.keys(facts["taxon"]), ~linked),
-    }
+    spans, counts = view.spans, view.knowledge.counts.look_up(link_keys(view, rows))
+    found, facts, owner = spans.rows.take(rows), view.facts.take(rows), spans.owner.take(rows)
+    compared = Table.beside(
+        Table.filled(_compared, COMPARED, len(rows), found, facts, view.support.take(rows)),
+        Table(counts.names[1::2], counts.values[:, 1::2]),
+    )
+    behind = np.zeros(compared.values.shape, np.float32)
+    _behind(behind, compared.values, found, owner)
+    return Table.beside(
+        compared,
+        Table(tuple([f"{name}_behind" for name in compared.names]), behind),
+        Table(counts.names[::2], counts.values[:, ::2]),
+        Table.filled(_link, LINK, len(rows), found, owner, spans.heads, spans.sizes, view.phrases),
+        view.species.evidence(found, facts),
+    )
 
 
-def _hints(view: View, token: Array, taxon: Array) -> Features:
-    """What the words of a row's document, and of its sentence, say for its species."""
-    tokens, own = view.tokens, taxon[:, None] == list(MODEL_ORGANISMS.values())
-    hints, features = tokens.vocabulary.column(view.knowledge.species_hints), {}
-    documents = np.append(np.flatnonzero(run_starts(tokens.document)), len(tokens))
-    for name, bounds in (("document_hint", documents), ("sentence_hint", tokens.sentence_bounds)):
-        sums = sum_over_spans(hints, tokens.word, tokens.attached, bounds[:-1], bounds[1:] - 1)[:-1]
-        unit = bounds.searchsorted(token, "right") - 1
-        features[name] = (sums.T[unit] * own).sum(axis=1) / (np.diff(bounds)[unit] + 20) * 20
-    return features
+@compiled
+def _compared(out: Array, rows: Array, facts: Array, support: Array) -> None:
+    for number in range(len(rows)):
+        own, row, fact = out[number], rows[number], facts[number]
+        own.exactness = -np.float32(row.level)
+        own.closeness = -np.float32(row.scope)
+        own.early_id = -np.float32(fact.digits)
+        own.in_long_form, own.support = row.routes & (SHORT_FORM | GENUS) > 0, log_count(support[number])
+        own.names, own.xrefs = log_count(fact.names), log_count(fact.xrefs)
 
 
-def _species_features(view: View, rows: Array, taxon: Array, unlinked: Array) -> Features:
-    """Whether the context speaks of a row's species. An unlinked row stands for any that the dictionary lacks."""
-    species, found, document = view.species, view.spans.rows.take(rows), view.document[view.spans.owner[rows]]
-
-    def agrees(mentioned: Array) -> Array:
-        lacking = unlinked & ~among(mentioned, species.with_genes)
-        agreement: Array = (mentioned != 0) & (lacking | (mentioned == taxon))
-        return agreement
-
-    focus = species.focus(document)
-    features = {"species_share": species.share(document, taxon), "is_focus": agrees(focus), "no_species": focus == 0}
-    for side, token, step in (("previous", found.first, -1), ("next", found.last, 1)):
-        mentioned, nearness = species.nearest(token, step)
-        features |= {f"is_{side}": agrees(mentioned), f"near_{side}": agrees(mentioned) * nearness}
-        features[f"against_{side}"] = ~agrees(mentioned) * nearness
-    # A document that writes its other genes as Trp53 and not as TP53 is about mice.
-    written = (found.level == IDENTICAL) & (found.scope == Scope.PREFERRED) & (taxon != 0)
-    group = index_keys(combine(taxon, document))[1]
-    features["symbol_style"] = np.bincount(group, written)[group] / (np.bincount(document, written)[document] + 1)
-    return features
+@compiled
+def _behind(out: Array, values: Array, rows: Array, owner: Array) -> None:
+    """How far each linked row is behind the best of its span."""
+    end = 0
+    while end < len(rows):
+        begin = end
+        while end < len(rows) and owner[end] == owner[begin]:
+            end += 1
+        for column in range(values.shape[1]):
+            best = np.float32(-99)
+            for row in range(begin, end):
+                best = max(best, values[row, column]) if rows[row].id else best
+            for row in range(begin, end):
+                out[row, column] = best - values[row, column] if rows[row].id else 0
 
 
-def concept(view: View) -> Features:
+@compiled
+def _link(out: Array, rows: Array, owner: Array, heads: Array, sizes: Array, phrases: Array) -> None:
+    for number in range(len(rows)):
+        own, row, span, routes = out[number], rows[number], owner[number], rows[number].routes
+        own.unlinked, own.other_case = row.id == 0, row.level == FOLDED
+        own.identical, own.preferred = row.level == IDENTICAL and row.id != 0, row.scope == PREFERRED and row.id != 0
+        own.listed = routes & DICTIONARY > 0
+        own.learned = routes & LEARNED > 0
+        own.namesake = routes & NAMESAKE > 0
+        own.reworded, own.long_form = routes & REWORDED > 0, routes & LONG_FORM > 0
+        own.opening, own.head, own.most = routes & OPENING > 0, routes & HEAD > 0, routes & MOST > 0
+        own.only_near = heads[span].routes & NEAR > 0
+        own.reworded_rival = heads[span].routes & (REWORDED | LONG_FORM) > 0
+        own.rivals, own.coded = log_count(sizes[span] - 1), phrases[span].flags & CODED > 0
+        own.gene, own.chemical, own.disease = row.type == GENE, row.type == CHEMICAL, row.type == DISEASE
+        own.organism = row.type == ORGANISM
+
+
+def concept_keys(view: View, rows: Array) -> Table:
+    is_short = view.phrases["length"].take(view.spans.owner) <= SHORT
+    names = hash_names(*view.lexicon.types), hash_names(*view.lexicon.sources)
+    return Table.filled(_concept_keys, CONCEPT_KEYS, len(rows), rows, view.spans.rows, view.facts, is_short, *names)
+
+
+@compiled
+def _concept_keys(
+    out: Array, chosen: Array, rows: Array, facts: Array, is_short: Array, types: Array, sources: Array
+) -> None:
+    for position, number in enumerate(chosen):
+        own, row, fact, type = out[position], rows[number], facts[number], types[rows[number].type]
+        own.concept, type = mix(type, row.id), mix(type, is_short[number])
+        own.source = mix(
+            mix(mix(type, sources[row.source]), fact.taxon), row.scope << 4 | row.level << 1 | (fact.xrefs > 0)
+        )
+        own.kind = mix(mix(type, fact.ending), 2 * (row.level <= INFLECTED) + (row.scope <= EXACT))
+
+
+def concept(view: View) -> Table:
     """The concept that the linker chose."""
-    facts, linked = view.row_facts.take(view.choice), view.row_ids[view.choice] != 0
-    return {
-        **view.knowledge.counts.look_up(concept_keys(view, view.choice)),
-        "linked": linked,
-        "near": view.chosen.routes & NEAR != 0,
-        "link_score": view.link_score[view.choice],
-        "support": _support(view)[view.choice],
-        "names": np.log1p(facts["names"]),
-        "xrefs": np.log1p(facts["xrefs"]),
-        "digits": facts["digits"],
-    }
+    arguments = view.choice, view.spans.rows, view.facts, view.link_score, view.support
+    return Table.beside(
+        view.knowledge.counts.look_up(concept_keys(view, view.choice)),
+        Table.filled(_concept, CONCEPT, len(view.choice), *arguments),
+    )
+
+
+@compiled
+def _concept(out: Array, chosen: Array, rows: Array, facts: Array, link_score: Array, support: Array) -> None:
+    for span, row in enumerate(chosen):
+        own, fact = out[span], facts[row]
+        own.linked, own.near, own.link_score = rows[row].id != 0, rows[row].routes & NEAR > 0, link_score[row]
+        own.support, own.names, own.xrefs = log_count(support[row]), log_count(fact.names), log_count(fact.xrefs)
+        own.digits = fact.digits

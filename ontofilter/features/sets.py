@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -10,7 +11,8 @@ import numpy as np
 
 from ontofilter.arrays import Array
 from ontofilter.errors import InputError, UsageError
-from ontofilter.features import distiller, evidence, linking, rivals
+from ontofilter.features import distiller, evidence, experience, linking, rivals
+from ontofilter.features.table import Table
 from ontofilter.features.view import Block, View
 from ontofilter.resources import data_folder
 
@@ -21,8 +23,8 @@ BLOCKS: dict[str, Block] = {
     "type": evidence.kind,
     "match": evidence.match,
     "context": evidence.context,
-    "name": evidence.name,
-    "neighbours": evidence.neighbours,
+    "name": experience.name,
+    "neighbours": experience.neighbours,
     "taggers": evidence.taggers,
     "nesting": rivals.nesting,
     "rivals": rivals.rivals,
@@ -61,7 +63,7 @@ def read_feature_set(name: str) -> FeatureSet:
 def feature_names(view: View, patterns: Sequence[str]) -> list[str]:
     names: list[str] = []
     for pattern in patterns:
-        known = _computed(view, _block(pattern))[0]
+        known = [f"{_block(pattern)}.{name}" for name in _computed(view, _block(pattern)).names]
         matching = [name for name in known if fnmatchcase(name, pattern)]
         if not matching and "*" not in pattern:
             raise UsageError(f"unknown feature {pattern!r}; its block has {', '.join(known)}")
@@ -70,27 +72,29 @@ def feature_names(view: View, patterns: Sequence[str]) -> list[str]:
 
 
 def feature_matrix(view: View, names: Sequence[str]) -> Array:
-    """A row for each feature and a column for each span."""
-    rows: dict[str, Array] = {}
-    for block in dict.fromkeys(map(_block, names)):
-        rows.update(zip(*_computed(view, block), strict=True))
-    return as_matrix([rows[name] for name in names])
-
-
-def as_matrix(rows: Sequence[Array]) -> Array:
-    matrix = np.empty((len(rows), len(rows[0]) if rows else 0), np.float32)
-    for number, row in enumerate(rows):
-        matrix[number] = row
-    return matrix
+    """A row for each span and a column for each feature."""
+    tables = [_computed(view, block) for block in _blocks(tuple(names))]
+    values = np.concatenate([table.values for table in tables], axis=1)
+    positions = _positions(tuple(names), *[table.names for table in tables])
+    return values if positions is None else values.take(positions, axis=1)
 
 
 def _block(name: str) -> str:
     return name.partition(".")[0]
 
 
-def _computed(view: View, block: str) -> tuple[Sequence[str], Array]:
+@cache
+def _blocks(names: tuple[str, ...]) -> list[str]:
+    return list(dict.fromkeys(map(_block, names)))
+
+
+@cache
+def _positions(names: tuple[str, ...], *of_blocks: tuple[str, ...]) -> Array | None:
+    known = tuple(f"{block}.{name}" for block, own in zip(_blocks(names), of_blocks, strict=True) for name in own)
+    return None if known == names else np.array([*map(known.index, names)])
+
+
+def _computed(view: View, block: str) -> Table:
     if block not in view.blocks:
-        features = BLOCKS[block](view)
-        values = as_matrix(list(features.values())).reshape(len(features), len(view.spans))
-        view.blocks[block] = [f"{block}.{name}" for name in features], values
+        view.blocks[block] = BLOCKS[block](view)
     return view.blocks[block]

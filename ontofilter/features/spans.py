@@ -1,57 +1,62 @@
 """Candidates grouped by span and type: the unit that the filter keeps or drops."""
 
+from functools import cached_property
+
 import numpy as np
 
-from ontofilter.arrays import Array, compiled, run_starts
-from ontofilter.lexicon.candidates import Candidates
+from ontofilter.arrays import Array
+from ontofilter.lexicon.candidates import CANDIDATE, LEARNED, NAMESAKE, TAGGER, same_span
+from ontofilter.lexicon.concept import Scope
+from ontofilter.lexicon.phrases import NO_MATCH
+from ontofilter.machine import compiled, helper
+
+NO_SCOPE = len(Scope)
 
 
 class Spans:
-    """`rows` are the rival concepts, `owner` gives each one's span, and `heads` holds each span's first row."""
+    """`rows` are the rival concepts, as `distinct` leaves them, and `bounds` gives each span's range of them.
 
-    def __init__(self, rows: Candidates) -> None:
-        starts = run_starts(rows.first, rows.last, rows.gap_first, rows.gap_last, rows.cut, rows.type)
-        self.rows, self.owner, self.heads = rows, np.cumsum(starts) - 1, rows.take(starts)
-        self.first, self.last, self.type = self.heads.first, self.heads.last, self.heads.type
+    `heads` has each span's first row, with the routes of all, and the closest match among those `is_listed`.
+    """
 
-    @classmethod
-    def group(cls, candidates: Candidates) -> "Spans":
-        """From candidates that are sorted by span."""
-        span = np.cumsum(run_starts(candidates.first, candidates.last))
-        gap = ((candidates.gap_first & 255) << 8 | candidates.gap_last & 255) ^ candidates.cut
-        return cls(candidates.take(np.argsort(span << 32 | gap << 16 | candidates.type, kind="stable")))
+    def __init__(self, rows: Array) -> None:
+        heads, bounds = np.empty(len(rows), CANDIDATE), np.empty(len(rows) + 1, np.int64)
+        count = _group(heads, bounds, rows)
+        self.rows, self.heads, self.bounds = rows, heads[:count], bounds[: count + 1]
+        self.sizes = self.bounds[1:] - self.bounds[:-1]
 
     def __len__(self) -> int:
-        return len(self.first)
+        return len(self.heads)
 
-    def select(self, chosen: Array) -> "Spans":
-        return Spans(self.rows.take(chosen[self.owner]))
-
-    def greatest(self, values: Array) -> Array:
-        """For each span, the greatest of its rows' values."""
-        return greatest_in_group(self.owner, values.astype(np.float32), len(self))
+    @cached_property
+    def owner(self) -> Array:
+        """Each row's span."""
+        return np.arange(len(self)).repeat(self.sizes)
 
     def any(self, flags: Array) -> Array:
+        """For each span, whether one of its rows has a flag."""
         found = np.zeros(len(self), bool)
         found[self.owner[flags != 0]] = True
         return found
 
 
-@compiled
-def greatest_in_group(group: Array, values: Array, groups: int) -> Array:
-    greatest = np.full(groups, -np.inf, np.float32)
-    for row in range(len(group)):
-        greatest[group[row]] = max(greatest[group[row]], values[row])
-    return greatest
+@helper
+def is_listed(routes: int) -> bool:
+    """Whether a row owes itself to a name in a dictionary."""
+    return bool(routes & ~(LEARNED | TAGGER)) and routes < NAMESAKE
 
 
 @compiled
-def sum_over_spans(values: Array, word: Array, attached: Array, first: Array, last: Array) -> Array:
-    """A row for each column of `values`, and a last one that counts spaces."""
-    sums = np.zeros((values.shape[1] + 1, len(first)), np.float32)
-    for span in range(len(first)):
-        for token in range(first[span], last[span] + 1):
-            for column in range(values.shape[1]):
-                sums[column, span] += values[word[token], column]
-            sums[-1, span] += token > first[span] and not attached[token]
-    return sums
+def _group(heads: Array, bounds: Array, rows: Array) -> int:
+    count = 0
+    for number in range(len(rows)):
+        row = rows[number]
+        if not count or row.type != heads[count - 1].type or not same_span(row, heads[count - 1]):
+            heads[count], bounds[count] = row, number
+            heads[count].level, heads[count].scope, count = NO_MATCH, NO_SCOPE, count + 1
+        head = heads[count - 1]
+        head.routes |= row.routes
+        if is_listed(row.routes) and row.level << 3 | row.scope < head.level << 3 | head.scope:
+            head.level, head.scope = row.level, row.scope
+    bounds[count] = len(rows)
+    return count

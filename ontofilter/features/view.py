@@ -1,32 +1,36 @@
 """A batch of spans with everything that features are computed from."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from ontofilter.arrays import Array
+from ontofilter.arrays import Array, record
 from ontofilter.features.affixes import Affixes
-from ontofilter.features.counts import Counts, salted
+from ontofilter.features.counts import Counts
 from ontofilter.features.spans import Spans
-from ontofilter.features.species import Species
-from ontofilter.lexicon.candidates import LONGEST_CUT, Candidates
+from ontofilter.features.species import Species, hint_keys
+from ontofilter.features.table import Table
+from ontofilter.lexicon.candidates import LONGEST_CUT
 from ontofilter.lexicon.lexicon import Lexicon
 from ontofilter.lexicon.phrases import describe
 from ontofilter.lexicon.propose import Proposal
+from ontofilter.machine import compiled
 from ontofilter.taggers import Tagging
-from ontofilter.text.hashing import HASH, combine, hash_names, hash_strings, index_keys
+from ontofilter.text.hashing import HASH, hash_names, hash_phrase, mix
+from ontofilter.text.numbering import empty_slots, enter, numbered
+from ontofilter.text.short_forms import definition_of
+from ontofilter.text.stems import stem_form
 from ontofilter.text.tokens import Tokens
-from ontofilter.text.vocabulary import Describe, Words, spelled_form, stem_form
+from ontofilter.text.vocabulary import Words, base_form, spelled_form
 
-Features = dict[str, Array]
-MODEL_ORGANISMS = {"human": 9606, "mouse": 10090, "fly": 7227}
-
-
-def hint_keys(base_forms: Array) -> dict[str, Array]:
-    """The empty word, which punctuation has too, stands for any document."""
-    return {name: salted(name, base_forms) for name in MODEL_ORGANISMS}
+NO_VALUES = np.empty(0)
+SPAN_KEYS = record(
+    uint64="type stem spelled term",  # none depends on the lexicon; a term is a stem and type in one document
+    int32="document definition",  # of the short form that the span is, or -1
+)
 
 
 @dataclass(eq=False)
@@ -39,10 +43,13 @@ class Knowledge:
 
     def species_hints(self, words: Words) -> Array:
         """How much each word raises the log odds that a document's genes are those of each model organism."""
-        counts = self.counts.look_up(hint_keys(hash_strings(["", *words.base])[:, HASH]))
-        odds, seen = (np.array([counts[f"{name}_{x}"] for name in MODEL_ORGANISMS]).T for x in ("odds", "seen"))
-        hints: Array = (odds[1:] - odds[0]) * -np.expm1(-seen[1:] / 4)
+        counts = self.counts.look_up(hint_keys(words[base_form][:, HASH])).values
+        hints: Array = (self._usual_odds - counts[:, 1::2]) * np.expm1(counts[:, ::2] / -4)
         return hints
+
+    @cached_property
+    def _usual_odds(self) -> Array:
+        return self.counts.look_up(hint_keys(np.zeros(1, np.uint64))).values[:, 1::2]
 
 
 @dataclass(eq=False)
@@ -53,102 +60,82 @@ class View:
     spans: Spans
     tagging: Tagging | None = None
     foreign: Array | None = None  # in training: spans that were labelled by other conventions than the model's
-    first_score: Array = field(default_factory=lambda: np.empty(0))  # from the gate
-    choice: Array = field(default_factory=lambda: np.empty(0))  # from the linker: each span's best row
-    link_score: Array = field(default_factory=lambda: np.empty(0))  # and its score for every row
-    blocks: dict[str, tuple[Sequence[str], Array]] = field(default_factory=dict)  # names, and a row for each
+    blocks: dict[str, Table] = field(default_factory=dict)  # the features that are known already
+
+    def __post_init__(self) -> None:
+        self.tokens: Tokens = self.proposal.tokens
+        self.phrases, self.keys = describe(self.tokens, self.spans.heads), np.empty(len(self.spans), SPAN_KEYS)
+        column = self.tokens.vocabulary.column
+        forms = column(stem_form), column(spelled_form), hash_names(*self.lexicon.types)
+        _keys(self.keys, self.spans.heads, self.tokens.table, *forms, self.proposal.short_forms.uses)
+        self.first_score: Array = NO_VALUES  # from the gate
+        self.choice: Array = NO_VALUES  # from the linker: each span's best row
+        self.link_score: Array = NO_VALUES  # and its score for every row
 
     def narrowed(self, kept: Array, spans: Spans, first_score: Array) -> "View":
-        """The view of `spans`, which are those `kept`, with the features that are known already."""
-        rows = np.flatnonzero(kept)
-        return replace(
-            self,
-            spans=spans,
-            foreign=None if self.foreign is None else self.foreign[rows],
-            first_score=first_score[rows],
-            blocks={block: (names, values.take(rows, axis=1)) for block, (names, values) in self.blocks.items()},
-        )
+        """The view of `spans`, which are those at the positions `kept`."""
+        blocks = {block: Table(names, values.take(kept, axis=0)) for block, (names, values) in self.blocks.items()}
+        foreign = None if self.foreign is None else self.foreign[kept]
+        view = View(self.proposal, self.lexicon, self.knowledge, spans, self.tagging, foreign, blocks)
+        view.first_score = first_score[kept]
+        return view
 
-    @property
-    def tokens(self) -> Tokens:
-        return self.proposal.tokens
+    def table(self, fill: Callable[..., None], fields: np.dtype[Any], *arguments: Any) -> Table:
+        """A row for each span, from `fill(records, heads, tokens, *arguments)`."""
+        return Table.filled(fill, fields, len(self.spans.heads), self.spans.heads, self.tokens.table, *arguments)
 
     @cached_property
-    def chosen(self) -> Candidates:
+    def chosen(self) -> Array:
         return self.spans.rows.take(self.choice)
 
     @cached_property
-    def document(self) -> Array:
-        document: Array = self.tokens.document[self.spans.first]
-        return document
-
-    @cached_property
-    def phrases(self) -> Array:
-        return describe(self.tokens, self.spans.first, self.spans.last)
-
-    @cached_property
-    def type_key(self) -> Array:
-        """The type as a number that does not depend on the lexicon."""
-        keys: Array = hash_names(*self.lexicon.types)[self.spans.type]
-        return keys
-
-    @cached_property
-    def stem_key(self) -> Array:
-        """For a name within a word, its concept stands in: "natal" is the same after any prefix."""
-        key, inner = self._key(stem_form), np.flatnonzero(self.spans.heads.cut)
-        key[inner] = combine(
-            self.lexicon.ids(self.spans.heads.concept[inner]), self.spans.heads.cut[inner] > LONGEST_CUT
-        )
-        return key
-
-    @cached_property
-    def spelled_key(self) -> Array:
-        return self._key(spelled_form)
-
-    @cached_property
     def term(self) -> Array:
-        """A number shared by the spans of one document that have the same key and type."""
-        return index_keys(combine(combine(self.stem_key, self.document), self.spans.type))[1]
+        """A number shared by the spans of one document that have the same stem and type."""
+        return numbered(self.keys["term"])[0]
 
     @cached_property
-    def definition(self) -> Array:
-        """The definition of the short form that each span is, or -1."""
-        definition = self.proposal.short_forms.definition_at(self.spans.first, self.spans.last)
-        return np.where(self.spans.heads.cut, -1, definition)
+    def facts(self) -> Array:
+        """Of each row's concept."""
+        return self.lexicon.facts(self.spans.rows)
 
     @cached_property
-    def row_ids(self) -> Array:
-        return self.row_facts["id"].copy()
-
-    def beside(self, describe: Describe, distance: int) -> Array:
-        """A word's column for the token so far before (negative) or after each span; 0 beyond the block."""
-        if distance not in self._neighbours:
-            edge = self.spans.first if distance < 0 else self.spans.last
-            token, block = edge + distance, self.tokens.block
-            within = (token >= 0) & (token < len(block)) & (block.take(token, mode="clip") == block[edge])
-            self._neighbours[distance] = self.tokens.word.take(token, mode="clip"), within
-        word, within = self._neighbours[distance]
-        values: Array = self.tokens.vocabulary.column(describe).take(word) * within
-        return values
-
-    @cached_property
-    def _neighbours(self) -> dict[int, tuple[Array, Array]]:
-        return {}
-
-    @cached_property
-    def row_facts(self) -> Array:
-        return self.lexicon.facts(self.spans.rows.concept)
+    def support(self) -> Array:
+        """For each row, under how many stems its document has the concept."""
+        rows = self.spans.rows
+        support, concept = np.zeros(len(rows), np.int64), np.empty(len(rows), np.int64)
+        _support(support, concept, rows, self.spans.bounds, self.keys, empty_slots(2 * len(rows)))
+        return support.take(concept)
 
     @cached_property
     def species(self) -> Species:
-        return Species(self.proposal, self.lexicon)
-
-    def _key(self, form: Describe) -> Array:
-        heads = self.spans.heads
-        key = self.tokens.keys(form, heads.first, heads.last)
-        split = np.flatnonzero(heads.gap_first | heads.cut)
-        key[split] = combine(key[split], (heads.gap_last - heads.first)[split].clip(0) + heads.cut[split])
-        return key
+        return Species(self.proposal, self.lexicon, self.tokens.vocabulary.column(self.knowledge.species_hints))
 
 
-Block = Callable[[View], Features]
+Block = Callable[[View], Table]
+
+
+@compiled
+def _keys(keys: Array, spans: Array, tokens: Array, stems: Array, spelled: Array, types: Array, uses: Array) -> None:
+    for number in range(len(spans)):
+        key, span = keys[number], spans[number]
+        key.stem = mix(hash_phrase(stems, tokens, span.first, span.last), span.gap_last)
+        key.spelled = mix(hash_phrase(spelled, tokens, span.first, span.last), span.gap_last << 16 | span.cut)
+        if span.cut:  # the concept stands in for the stem: "natal" is the same after any prefix
+            key.stem = mix(span.id, 1 + (span.cut > LONGEST_CUT))
+        if span.gap_first:
+            before = hash_phrase(stems, tokens, span.first, span.first + span.gap_first - 1)
+            key.stem = mix(before, hash_phrase(stems, tokens, span.first + span.gap_last + 1, span.last))
+        key.type = types[span.type]
+        key.document = tokens[span.first].document
+        key.definition = definition_of(uses, span)
+        key.term = mix(mix(key.stem, key.document), span.type)
+
+
+@compiled
+def _support(support: Array, concept: Array, rows: Array, bounds: Array, keys: Array, slots: Array) -> None:
+    for span in range(len(keys)):
+        for row in range(bounds[span], bounds[span + 1]):
+            concept[row], in_document = row, mix(rows[row].id, keys[span].document)
+            if rows[row].id:
+                concept[row] = enter(slots, in_document, row)
+                support[concept[row]] += enter(slots, mix(in_document, keys[span].stem), row) == row

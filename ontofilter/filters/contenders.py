@@ -2,42 +2,21 @@
 
 import numpy as np
 
-from ontofilter.arrays import Array, first_occurrences
+from ontofilter.arrays import Array, joined
 from ontofilter.features.spans import Spans
-from ontofilter.lexicon.candidates import NEAR, Candidates, Route
-from ontofilter.lexicon.concept import Scope
-from ontofilter.lexicon.lexicon import Lexicon
+from ontofilter.lexicon.candidates import distinct, in_order
+from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.near import near_names
-from ontofilter.lexicon.phrases import NO_MATCH
-from ontofilter.lexicon.propose import GENE, Proposal
-from ontofilter.text.hashing import combine, index_keys
+from ontofilter.lexicon.propose import Proposal
 
 
-def unlinked_rows(spans: Candidates, lexicon: Lexicon, route: Route) -> Candidates:
-    """The same spans and types, without a concept."""
-    return spans.replace(concept=lexicon.unlinked(spans.type), level=NO_MATCH, scope=len(Scope), routes=route)
-
-
-def with_contenders(spans: Spans, promising: Array, proposal: Proposal, lexicon: Lexicon) -> Spans:
-    """A promising span without a concept gets near names.
+def with_contenders(spans: Spans, kept: Array, promising: Array, proposal: Proposal, lexicon: Lexicon) -> Spans:
+    """The `kept` spans. A `promising` one without a concept gets near names.
 
     A gene gets its namesakes, and a row without a concept for any species that the dictionary lacks.
     """
-    rows, owner = spans.rows, spans.owner
-    unlinked = np.flatnonzero(
-        (lexicon.ids(spans.heads.concept) == 0) & (spans.heads.gap_first + spans.heads.cut == 0) & promising
-    )
-    if len(unlinked):
-        position, near = near_names(spans.heads.take(unlinked), proposal, lexicon)
-        rows, owner = Candidates.concatenate([rows, near]), np.concatenate([owner, unlinked[position]])
-
-    genes = np.flatnonzero(rows.type == GENE)
-    genes = genes[lexicon.facts(rows.concept[genes])["taxon"] > 0]
-    listed = rows.take(genes)
-    one = lexicon.facts(listed.concept)["namesake"].astype(np.int64)
-    routes = listed.routes & NEAR | Route.NAMESAKE
-    namesakes = [listed.replace(concept=concept, routes=routes) for concept in (one, lexicon.facts(one)["namesake"])]
-    rows = Candidates.concatenate([rows, *namesakes, unlinked_rows(listed, lexicon, Route(0))])
-    owner = np.concatenate([owner, np.tile(owner[genes], 3)])
-    new: Array = np.flatnonzero(first_occurrences(index_keys(combine(owner, rows.concept))[1]) & (rows.concept >= 0))
-    return Spans(rows.take(new[owner[new].argsort(kind="stable")]))
+    rows, heads = spans.rows.compress(np.repeat(kept, spans.sizes)), spans.heads.compress(promising)
+    if len(unlinked := heads.compress(heads["id"] | heads["gap_first"] | heads["cut"] == 0)):
+        rows = joined([rows, near_names(unlinked, proposal, lexicon)])
+    namesakes = [matcher.namesakes(rows, lexicon.unlinked) for matcher in lexicon.matchers(Role.DICTIONARY)]
+    return Spans(distinct(in_order(rows, *namesakes), len(lexicon.types), as_rivals=True))

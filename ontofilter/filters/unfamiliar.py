@@ -3,18 +3,20 @@
 import numpy as np
 
 from ontofilter.arrays import Array
-from ontofilter.features.rivals import strongest
+from ontofilter.features.evidence import beside
+from ontofilter.features.rivals import LONGER_LEFT, strongest
 from ontofilter.features.sets import feature_matrix
 from ontofilter.features.view import View
 from ontofilter.filters.classifiers import Mlp, probability
-from ontofilter.lexicon.candidates import Route
-from ontofilter.lexicon.phrases import COMMON, INFLECTED
+from ontofilter.lexicon.candidates import DICTIONARY, SHORT_FORM
+from ontofilter.lexicon.phrases import CODED, COMMON, INFLECTED
+from ontofilter.machine import compiled
 from ontofilter.text.vocabulary import one_of
 
 TRUSTED = 0.7  # the least score of a distinctive name; above any tuned threshold
 CHOSEN = 0.5  # and that of an ordinary word which someone has put on a short list
 FUNCTION_WORD = 58  # ten times the Zipf frequency
-BEFORE_VERB = one_of(*"may might can could will would should must not to we they also".split())
+BEFORE_VERB = one_of("may might can could will would should must not to we they also")
 
 
 def unfamiliar_scores(view: View, generalist: Mlp, vouched: Array, chosen: Array) -> Array:
@@ -23,15 +25,34 @@ def unfamiliar_scores(view: View, generalist: Mlp, vouched: Array, chosen: Array
     The generalist has learned from whole ontologies, where an ordinary word is mostly a collision. One that was
     `chosen` for a short list is mostly meant, unless it stands as a verb or a function word.
     """
-    rows, phrases = view.spans.rows, view.phrases
-    named = view.spans.any((rows.level <= INFLECTED) & (rows.routes & int(Route.DICTIONARY | Route.SHORT_FORM) != 0))
-    in_longer_name = strongest(view, named)["own_longer_left"] > 0  # as "cancer" is in "breast cancer"
-    named &= ~in_longer_name
-    unusual = (phrases["zipf"] < COMMON) | (phrases["gaps"] > 0) | phrases["coded"]
-    distinctive = (unusual & (phrases["length"] > 2)) | (vouched & (phrases["length"] > 3))
-    distinctive |= view.spans.any(rows.routes & int(Route.SHORT_FORM))
-    meant = chosen & (phrases["length"] > 2) & (phrases["zipf"] < FUNCTION_WORD) & ~view.beside(BEFORE_VERB, -1)
-    least = np.maximum(TRUSTED * distinctive, CHOSEN * meant) * named
-    score = least + (1 - least) * probability(generalist.log_odds(feature_matrix(view, generalist.features)))
-    capped: Array = np.where(in_longer_name, np.minimum(score, TRUSTED), score)  # so that the longer name wins
-    return capped
+    heads, tokens = view.spans.heads, view.tokens
+    named = (heads["level"] <= INFLECTED) & (heads["routes"] & (DICTIONARY | SHORT_FORM) != 0)
+    score = probability(generalist.log_odds(feature_matrix(view, generalist.features))).astype(np.float64)
+    context = strongest(view, named).values, tokens.table, tokens.vocabulary.column(BEFORE_VERB)
+    _trust(score, heads, view.phrases, named, vouched, chosen, *context)
+    return score
+
+
+@compiled
+def _trust(
+    score: Array,
+    spans: Array,
+    phrases: Array,
+    named: Array,
+    vouched: Array,
+    chosen: Array,
+    around: Array,
+    tokens: Array,
+    before_verb: Array,
+) -> None:
+    for span in range(len(spans)):
+        phrase, previous = phrases[span], tokens[beside(tokens, spans[span].first, -1)]
+        if around[span, LONGER_LEFT]:  # as "cancer" is in "breast cancer"; the longer name is to win
+            score[span] = min(score[span], TRUSTED)
+        elif named[span]:
+            unusual = phrase.zipf < COMMON or phrase.gaps > 0 or phrase.flags & CODED > 0
+            distinctive = (unusual and phrase.length > 2) or (vouched[span] and phrase.length > 3)
+            is_verb = previous.block > 0 and before_verb[previous.word] > 0
+            meant = chosen[span] and phrase.length > 2 and phrase.zipf < FUNCTION_WORD and not is_verb
+            least = TRUSTED if distinctive or spans[span].routes & SHORT_FORM else CHOSEN * meant
+            score[span] = least + (1 - least) * score[span]

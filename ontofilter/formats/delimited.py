@@ -1,74 +1,54 @@
-"""TSV and CSV straight from columns. Every cell is a range of some bytes, and NumPy copies the ranges into place."""
+"""TSV and CSV straight from columns. Every cell is a range of some bytes, which one loop copies into place."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ontofilter.arrays import Array, bounds_of
+from ontofilter.arrays import Array, bounds_of, collect
 from ontofilter.columns import Columns, Label, StoredLabels
 from ontofilter.formats.cells import guard
-from ontofilter.formats.line_records import LINE_BREAKS, one_line
-from ontofilter.formats.mention_table import document_starts, ranks, sections
+from ontofilter.formats.line_records import one_line
+from ontofilter.formats.mention_table import sections
+from ontofilter.machine import Int, Unsigned, compiled, copy_items, helper
 
-_TABULATED_OFFSETS = 1 << 17
-_MAY_NEED_GUARD = np.array([chr(code) in "=+-@'\"" or not 32 < code < 127 for code in range(256)])
+LINE_END, ZERO, QUOTE = map(ord, '\n0"')
+MAY_NEED_GUARD = np.array([chr(code) in "=+-@' " for code in range(256)])
 
 
 class Cells(NamedTuple):
-    """One column of the table, with its separators."""
-
-    data: bytes
+    data: Array
     start: Array
-    size: Array
+    end: Array
 
     @classmethod
     def of(cls, values: Sequence[bytes]) -> "Cells":
-        sizes = np.fromiter(map(len, values), np.int64, len(values))
-        return cls(b"".join(values), bounds_of(sizes)[:-1], sizes)
+        bounds = bounds_of(np.fromiter(map(len, values), np.int64, len(values)))
+        return cls(_bytes(values), bounds[:-1], bounds[1:])
 
-    def take(self, rows: Array) -> "Cells":
-        return Cells(self.data, self.start[rows], self.size[rows])
-
-    def copy_to(self, output: Array, positions: Array, room: int) -> None:
-        """Cells move together, as items of one size. A short one may spill into `room`, for later columns to cover."""
-        width = min(room, int(self.size.max()) or 1)
-        _windows(output, width)[positions] = _windows(self.data + bytes(width), width)[self.start]
-        longer = np.flatnonzero(self.size > width)
-        sizes = self.size[longer]
-        order = longer[np.argsort(sizes.astype(np.min_scalar_type(sizes.max(initial=0))), kind="stable")]
-        starts, positions, counts = self.start[order], positions[order], np.bincount(sizes)
-        first = 0
-        for size in np.flatnonzero(counts).tolist():
-            last = first + int(counts[size])
-            _windows(output, size)[positions[first:last]] = _windows(self.data, size)[starts[first:last]]
-            first = last
-
-
-def _windows(data: bytes | Array, size: int) -> Array:
-    return np.ndarray(len(data) - size + 1, (np.void, size), data, strides=1)
+    def escaped(self, separator: str) -> "Cells":
+        """Few cells need quotes or a guard, or span lines. Those are written anew, after the data."""
+        rows, data = collect(_awkward, np.int64, len(self.start) // 16, self, ord(separator)), self.data.data
+        ranges = zip(self.start[rows].tolist(), self.end[rows].tolist(), strict=True)
+        anew = Cells.of([_cell(str(data[start:end], "utf-8"), separator) for start, end in ranges])
+        self.start[rows], self.end[rows] = anew.start + len(data), anew.end + len(data)
+        return self._replace(data=np.concatenate([self.data, anew.data]))
 
 
 def render(columns: Columns, separator: str) -> bytes:
     if not len(columns):
         return b""
-    pairs, section = sections(columns)
-    table = [
-        Cells.of([_cell(id, separator) + _cell(kind, separator) for id, kind in pairs]).take(section),
-        _offsets(columns.start, separator),
-        _offsets(columns.end, separator),
-        _texts(columns, separator),
-        _labels(columns.labels, separator).take(columns.label),
-    ]
-    scores, which = ([np.nan], 0 * section) if columns.score is None else np.unique(columns.score, return_inverse=True)
-    table.append(Cells.of([b"%r\n" % float(score) if score == score else b"\n" for score in scores]).take(which))
-    bounds = bounds_of(np.asarray(sum(cells.size for cells in table)))
-    output, positions = np.empty(bounds[-1], np.uint8), bounds[:-1].copy()
-    for cells in table:
-        cells.copy_to(output, positions, int((bounds[1:] - positions).min()))
-        positions += cells.size
-    return output.tobytes()
+    pairs, section, base = sections(columns)
+    places = Cells.of([_cell(id, separator) + separator.encode() + _cell(kind, separator) for id, kind in pairs])
+    data = _bytes([document.text.encode() for document in columns.documents])
+    offsets = collect(_character_starts, np.int64, len(data) + 1, data)
+    texts = Cells(data, offsets[base + columns.start], offsets[base + columns.end]).escaped(separator)
+    values, score = ([np.nan], 0 * section) if columns.score is None else np.unique(columns.score, return_inverse=True)
+    scores = Cells.of([b"%r" % float(value) if value == value else b"" for value in values])
+    numbers = (column.astype(np.int64, copy=False) for column in (section, columns.start, columns.end, columns.label))
+    cells = places, texts, _labels(columns.labels).escaped(separator), scores
+    return collect(_write, np.uint8, 128 * len(columns), *numbers, score, *cells, ord(separator)).tobytes()
 
 
 @lru_cache(1 << 12)
@@ -76,62 +56,89 @@ def _cell(text: str | None, separator: str) -> bytes:
     text = guard(one_line(text or ""), values=False)
     if text.startswith('"') if separator == "\t" else '"' in text or separator in text:
         text = '"' + text.replace('"', '""') + '"'
-    return (text + separator).encode()
+    return text.encode()
 
 
-def _labels(labels: Sequence[Label], separator: str) -> Cells:
-    """Type, identifier and name, after the separator that the text lacks."""
+def _bytes(values: Sequence[bytes]) -> Array:
+    return np.frombuffer(bytearray().join(values), np.uint8)
+
+
+def _labels(labels: Sequence[Label]) -> Cells:
+    """Type, identifier and name of one label after another."""
     if isinstance(labels, StoredLabels):
-        codes = labels.fields()
+        data = labels.fields()
     else:
-        fields = (one_line(text or "").replace("\0", " ") for label in labels for text in label[:3])
-        codes = np.frombuffer("".join(f"{text}\0" for text in fields).encode(), np.uint8)
-    ends = np.flatnonzero(codes == 0)
-    starts = np.append(0, ends[:-1] + 1)
-    awkward = np.flatnonzero(
-        (codes < 32) & (codes > 0) | (codes > 126) | (codes == ord('"')) | (codes == ord(separator))
-    )
-    guarded = np.flatnonzero(_MAY_NEED_GUARD[codes[starts]] & (starts < ends))
-    special = np.unique(np.append(ends.searchsorted(awkward), guarded) // 3)
-
-    # Each label borrows the separator that ends the one before it.
-    data, start, size = b"\0" + codes.tobytes(), starts[::3].copy(), ends[2::3] - starts[::3] + 2
-    records = (data[first + 1 : first + n - 1].decode() for first, n in zip(start[special], size[special], strict=True))
-    escaped = Cells.of([separator.encode() + b"".join(_cell(x, separator) for x in own.split("\0")) for own in records])
-    start[special], size[special] = len(data) + escaped.start, escaped.size
-    return Cells(data.replace(b"\0", separator.encode()) + escaped.data, start, size)
+        data = _bytes([(text or "").replace("\0", " ").encode() + b"\0" for label in labels for text in label[:3]])
+    end = np.flatnonzero(data == 0)
+    return Cells(data, np.append(0, end[:-1] + 1), end)
 
 
-def _offsets(values: Array, separator: str) -> Cells:
-    largest = int(values.max())
-    if largest < _TABULATED_OFFSETS:
-        return _numbers(1 << largest.bit_length(), separator).take(values)
-    return Cells.of(list(map((b"%d" + separator.encode()).__mod__, values.tolist())))
+@compiled
+def _character_starts(starts: Array, data: Array) -> int:
+    """In UTF-8, and then the end."""
+    count = Unsigned(0)
+    for position in range(len(data)):
+        starts[count] = position
+        count += Unsigned(data[position] >> 6 != 2)
+    starts[count] = len(data)
+    return int(Int(count) + 1)
 
 
-@cache
-def _numbers(count: int, separator: str) -> Cells:
-    return Cells.of([f"{number}{separator}".encode() for number in range(count)])
+@compiled
+def _awkward(rows: Array, cells: Cells, separator: int) -> int:
+    count = 0
+    for row in range(len(cells.start)):
+        start, end = Unsigned(cells.start[row]), Unsigned(cells.end[row])
+        awkward = start < end and MAY_NEED_GUARD[cells.data[start]]
+        for position in range(start, end):
+            byte = cells.data[position]
+            awkward |= (byte < 32) | (byte > 126) | (byte == QUOTE) | (byte == separator)
+        rows[min(count, len(rows) - 1)] = row
+        count += awkward
+    return count
 
 
-def _texts(columns: Columns, separator: str) -> Cells:
-    """Ranges of the documents' own bytes, but for the few mentions that need quotes or a guard, or span lines."""
-    data = b"".join([document.text.encode() for document in columns.documents]) + b" "
-    codes = np.frombuffer(data, np.uint8)
-    continuing = np.flatnonzero(codes.view(np.int8) < -64)  # the bytes of a character after its first
-    following = continuing - np.arange(len(continuing))  # the character after each of them
-    base = document_starts(columns)
-    shift = ranks(following, len(data))
-    start, end = (at + shift[at] for at in (base + columns.start, base + columns.end))
+@helper
+def _put(output: Array, size: int, cells: Cells, row: int, separator: int) -> int:
+    length = max(cells.end[row] - cells.start[row], 0)
+    if size + length < len(output):
+        copy_items(output, size, cells.data, cells.start[row], length)
+        output[Unsigned(size + length)] = separator
+    return int(size + length + 1)
 
-    awkward = codes < 32
-    for character in '",' if separator == "," else "":
-        awkward |= codes == ord(character)
-    awkward[continuing] = np.isin(codes[continuing], [character.encode()[-1] for character in LINE_BREAKS])
-    passed = ranks(np.flatnonzero(awkward) + 1, len(data))
-    special = np.flatnonzero((passed[start] < passed[end]) | _MAY_NEED_GUARD[codes[start]])
-    ranges = zip(start[special].tolist(), end[special].tolist(), strict=True)
-    escaped = Cells.of([_cell(data[first:last].decode(), separator)[:-1] for first, last in ranges])
-    size = end - start
-    start[special], size[special] = len(data) + escaped.start, escaped.size
-    return Cells(data + escaped.data, start, size)
+
+@helper
+def _put_number(output: Array, size: int, number: int, separator: int) -> int:
+    digits, bound, rest = 1 + (number >= 10) + (number >= 100) + (number >= 1000), 10_000, Unsigned(number)
+    while number >= bound:
+        digits, bound = digits + 1, bound * 10
+    if size + digits < len(output):
+        for position in range(size + digits - 1, size - 1, -1):
+            output[Unsigned(position)], rest = Unsigned(ZERO) + rest % Unsigned(10), rest // Unsigned(10)
+        output[Unsigned(size + digits)] = separator
+    return size + digits + 1
+
+
+@compiled
+def _write(
+    output: Array,
+    section: Array,
+    start: Array,
+    end: Array,
+    label: Array,
+    score: Array,
+    places: Cells,
+    texts: Cells,
+    labels: Cells,
+    scores: Cells,
+    separator: int,
+) -> int:
+    size = 0
+    for row in range(len(start)):
+        size = _put(output, size, places, section[row], separator)
+        size = _put_number(output, _put_number(output, size, start[row], separator), end[row], separator)
+        size = _put(output, size, texts, row, separator)
+        for field in range(3):
+            size = _put(output, size, labels, 3 * label[row] + field, separator)
+        size = _put(output, size, scores, score[row], LINE_END)
+    return size

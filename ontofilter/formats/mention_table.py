@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ontofilter.arrays import Array, bounds_of
+from ontofilter.arrays import Array
 from ontofilter.columns import Columns
 from ontofilter.document import Document, batches
 
@@ -19,33 +19,24 @@ def _objects(values: Iterable[Any]) -> Array:
     return np.fromiter(values, object)
 
 
-def ranks(places: Array, length: int) -> Array:
-    """For each position below `length`, how many of the sorted places are at or before it."""
-    return np.repeat(np.arange(len(places) + 1, dtype=np.int32), np.diff(places, prepend=0, append=length))
-
-
-def sections(columns: Columns) -> tuple[list[tuple[str, str]], Array]:
-    """Pairs of a document's id and a passage's kind, and the pair of each row."""
-    pairs, starts, base = [], [], 0
+def sections(columns: Columns) -> tuple[list[tuple[str, str]], Array, Array]:
+    """Pairs of a document's id and a passage's kind; each row's pair; and where its document begins, with the texts
+    laid end to end."""
+    pairs, starts, bases = [], [], [0]
     for document in columns.documents:
         pairs.append((document.id, ""))
-        starts.append(base)
+        starts.append(bases[-1])
         for passage in document.passages:
             pairs.append((document.id, passage.kind))
-            starts.append(base + passage.start)
-        base += len(document.text)
-    return pairs, ranks(np.array(starts[1:], np.int64), base)[document_starts(columns) + columns.start]
-
-
-def document_starts(columns: Columns) -> Array:
-    """Where each row's document begins, with the texts laid end to end."""
-    bases: Array = bounds_of(np.array([len(document.text) for document in columns.documents]))[columns.document]
-    return bases
+            starts.append(bases[-1] + passage.start)
+        bases.append(bases[-1] + len(document.text))
+    base = np.array(bases)[columns.document]
+    return pairs, np.searchsorted(starts[1:], base + columns.start, "right"), base
 
 
 def values(columns: Columns) -> dict[str, Array]:
     """The table's columns, with every text as it is."""
-    pairs, section = sections(columns)
+    pairs, section, _ = sections(columns)
     texts = [document.text for document in columns.documents]
     spans = zip(columns.document.tolist(), columns.start.tolist(), columns.end.tolist(), strict=True)
     return {

@@ -19,7 +19,6 @@ from ontofilter.formats import (
     bioc_writer,
     brat,
     conll,
-    delimited,
     html,
     json_records,
     mention_table,
@@ -52,9 +51,15 @@ def _by_document(
     return Writer(suffix, render_all, header, separator, footer)
 
 
+def _render_delimited(columns: Columns, separator: str) -> bytes:
+    from ontofilter.formats.delimited import render  # and with it numba, which other formats do without
+
+    return render(columns, separator)
+
+
 def _delimited(suffix: str, separator: str) -> Writer:
     header = separator.join(mention_table.HEADER) + "\n"
-    return Writer(suffix, partial(delimited.render, separator=separator), header.encode())
+    return Writer(suffix, partial(_render_delimited, separator=separator), header.encode())
 
 
 def _brat_files(columns: Columns) -> bytes:

@@ -8,10 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ontofilter.arrays import Array, bounds_of, expand, run_starts
+from ontofilter.arrays import Array, bounds_of, expand, record, run_starts
+from ontofilter.errors import UsageError
+from ontofilter.lexicon.candidates import candidates_of
 from ontofilter.lexicon.concept import Concept, Scope
-from ontofilter.lexicon.phrases import ENTRY, PHRASE, describe
-from ontofilter.text.hashing import HASH, hash_strings, index_keys
+from ontofilter.lexicon.phrases import CODED, PROPER, RESPLIT, describe_with_forms
+from ontofilter.lexicon.walk import GOES_ON, IS_NAME
+from ontofilter.text.hashing import hash_strings
+from ontofilter.text.key_table import KeyTable, scrambled
+from ontofilter.text.stems import stem_form
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import (
     DIGITS,
@@ -21,29 +26,23 @@ from ontofilter.text.vocabulary import (
     base_form,
     class_form,
     folded_form,
-    stem_form,
 )
 
-VERSION = "5"  # of the normaliser and of these arrays; part of the cache's key
+VERSION = "7"  # of the normaliser and of these arrays; part of the cache's key
 CONCEPTS_AT_ONCE, LARGEST_VOCABULARY = 50_000, 1_000_000
 LONGEST_NAME, SHORT_NAME = 100, 14  # in tokens; in letters
 LOOKUP_TOKENS, LOOKUP_CHARACTERS = 10, 80  # BioTagger-GM's limits
+MOST_TYPES = 5_000  # and sources
 PROPER_TYPES = ("gene", "cell_line")
 OWN_ID, RETIRED_ID, CROSS_REFERENCE = range(3)
 BINOMIAL = re.compile(r"([A-Z])[a-z]+ ([a-z]{3,})")
 JOINT = re.compile(r"(?<=[A-Za-z])[- ](?=[A-Za-z])")
-CONCEPT = np.dtype(
-    [
-        ("id", np.uint64),  # hashed; 0 for a concept that only stands for its type
-        ("type", np.int32),
-        ("source", np.int32),
-        ("taxon", np.int32),
-        ("namesake", np.int32),  # the next gene with this symbol in another species, in a ring; or itself
-        ("names", np.int32),
-        ("xrefs", np.int32),
-        ("ending", np.uint32),  # of the preferred name, hashed: "atom" and "drome" tell what kind of thing it is
-        ("digits", np.int32),  # of the identifier's number: early ones are the better known
-    ]
+CONCEPT = record(
+    uint64="id",  # hashed; 0 for a concept that only stands for its type
+    int32="taxon namesake",  # the next gene with this symbol in another species, in a ring; or itself
+    int16="type source",
+    uint16="ending",  # of the preferred name, hashed: "atom" and "drome" tell what kind of thing it is
+    uint8="names xrefs digits",  # of the identifier's number: early ones are the better known
 )
 
 
@@ -65,6 +64,9 @@ def _names(concept: Concept) -> Iterator[tuple[str, Scope]]:
     # Only a species of some note is abbreviated without being named in full.
     if concept.type == "organism" and concept.synonyms and (species := BINOMIAL.fullmatch(concept.name)):
         yield f"{species[1]}. {species[2]}", Scope.RELATED
+        for name, _ in concept.synonyms:  # under an earlier genus, as S. faecalis is
+            if name.endswith(species[2]) and name[0] != species[1] and BINOMIAL.fullmatch(name):
+                yield f"{name[0]}. {species[2]}", Scope.RELATED
 
 
 class _Growing:
@@ -100,29 +102,29 @@ class _Compiler:
         self._add_strings("name", names)
 
         tokens, usable, first, last = self._tokenise(names)
-        entries = np.zeros(len(usable), ENTRY)
-        entries[list(PHRASE.names or ())] = describe(tokens, first, last)
-        entries["concept"], entries["name"] = owner[usable] + self.concept_count, usable + self.name_count
+        entries = describe_with_forms(tokens, candidates_of(first, last))
+        entries["concept"] = owner[usable] + self.concept_count
         entries["scope"] = np.array([scope for _, _, scope in named], np.uint8)[usable]
         types = facts["type"][owner[usable]]
-        entries["proper"] = np.isin(types, [self.types.get(name, -1) for name in PROPER_TYPES])
-        self._add_entries(tokens, first, last, entries, [names[number] for number in usable.tolist()])
+        entries["flags"][np.isin(types, [self.types.get(name, -1) for name in PROPER_TYPES])] |= PROPER
+        rows = self._add_entries(tokens, first, last, entries, [names[number] for number in usable.tolist()])
+        self.parts["entry_names"].append((usable[rows] + self.name_count).astype(np.int32))
         self._add_classes(tokens, first, last, types)
         self.concept_count += len(concepts)
         self.name_count += len(names)
 
     def _add_concepts(self, concepts: list[Concept], name_counts: Array) -> Array:
         facts = np.zeros(len(concepts), CONCEPT)
-        facts["id"] = hash_strings([concept.id for concept in concepts])[:, HASH]
-        facts["type"] = [self.types.setdefault(concept.type, len(self.types)) for concept in concepts]
-        facts["source"] = [self.sources.setdefault(concept.source, len(self.sources)) for concept in concepts]
+        facts["id"] = hash_strings([concept.id for concept in concepts])
+        facts["type"] = _numbers(self.types, [concept.type for concept in concepts], "types")
+        facts["source"] = _numbers(self.sources, [concept.source for concept in concepts], "sources")
         facts["taxon"] = [concept.taxon for concept in concepts]
-        facts["xrefs"] = [len(concept.xrefs) for concept in concepts]
-        facts["digits"] = [len(concept.id.rpartition(":")[2].lstrip("0")) for concept in concepts]
-        facts["ending"] = hash_strings([concept.name[-5:].lower() for concept in concepts])[:, HASH]
-        facts["names"] = name_counts
+        facts["xrefs"] = np.minimum([len(concept.xrefs) for concept in concepts], 255)
+        facts["digits"] = np.minimum([len(concept.id.rpartition(":")[2].lstrip("0")) for concept in concepts], 255)
+        facts["ending"] = scrambled(hash_strings([concept.name[-5:].lower() for concept in concepts]))
+        facts["names"] = np.minimum(name_counts, 255)
         self.parts["concepts"].append(facts)
-        self.parts["symbols"].append(hash_strings([c.name.lower() for c in concepts if c.taxon])[:, HASH])
+        self.parts["symbols"].append(hash_strings([c.name.lower() for c in concepts if c.taxon]))
         self._add_strings("label", ["\0".join((concept.id, concept.name, *concept.xrefs)) for concept in concepts])
         for kind, ids in (
             (OWN_ID, [[concept.id] for concept in concepts]),
@@ -130,7 +132,7 @@ class _Compiler:
             (CROSS_REFERENCE, [concept.xrefs for concept in concepts]),
         ):
             owner = np.repeat(np.arange(len(concepts)) + self.concept_count, [len(own) for own in ids])
-            self.parts["ids"].append(hash_strings([id for own in ids for id in own])[:, HASH])
+            self.parts["ids"].append(hash_strings([id for own in ids for id in own]))
             self.parts["id_owners"].append(np.stack([owner, np.full(len(owner), kind)], axis=1).astype(np.int32))
         return facts
 
@@ -142,34 +144,36 @@ class _Compiler:
     def _tokenise(self, names: list[str]) -> tuple[Tokens, Array, Array, Array]:
         """The tokens, and the number, first and last token of each name that has more than punctuation."""
         tokens = Tokens.of_names(names, self.vocabulary)
-        bounds = np.searchsorted(tokens.passage, np.arange(len(names) + 1))
-        words = np.bincount(tokens.passage[tokens.kind != PUNCTUATION], minlength=len(names))
+        bounds = np.searchsorted(tokens["passage"], np.arange(len(names) + 1))
+        words = np.bincount(tokens["passage"][tokens["kind"] != PUNCTUATION], minlength=len(names))
         usable = np.flatnonzero((words > 0) & (np.diff(bounds) <= LONGEST_NAME))
         return tokens, usable, bounds[usable], bounds[usable + 1] - 1
 
-    def _add_entries(self, tokens: Tokens, first: Array, last: Array, entries: Array, names: list[str]) -> None:
+    def _add_entries(self, tokens: Tokens, first: Array, last: Array, entries: Array, names: list[str]) -> Array:
+        """Returns the name of each entry that is added, since some get two."""
         stem = tokens.keys(stem_form, first, last)
         self.parts["prefixes"].append(np.unique(tokens.keys(stem_form, *_prefixes(first, last))))
         # A stem depends on where words are split. These keys let VEGFA meet VEGF-A, whichever is the name.
         short = np.flatnonzero(entries["length"] <= SHORT_NAME)
         split = short[entries["joints"][short] > 0]
         joined, _, *span = self._tokenise([JOINT.sub("", names[number]) for number in split.tolist()])
-        coded = short[entries["coded"][short] | entries["proper"][short]]
+        coded = short[entries["flags"][short] & (CODED | PROPER) > 0]
         rows = np.concatenate([coded, split])
         keys = np.concatenate([tokens.keys(folded_form, first[coded], last[coded]), joined.keys(stem_form, *span)])
         differs = keys != stem[rows]
         self.parts["keys"].append(stem, keys[differs])
         resplit = entries[rows[differs]]
-        resplit["resplit"] = True
+        resplit["flags"] |= RESPLIT
         self.parts["entries"].append(entries, resplit)
+        return np.append(np.arange(len(entries)), rows[differs])
 
     def _add_classes(self, tokens: Tokens, first: Array, last: Array, types: Array) -> None:
         keys = tokens.keys(class_form, first, last)
-        kind = tokens.kind
+        kind = tokens["kind"]
         words, classed = bounds_of(kind != PUNCTUATION), bounds_of((kind == DIGITS) | (kind == GREEK))
         size = words[last + 1] - words[first]
         kept = (keys != tokens.keys(base_form, first, last)) & (size > classed[last + 1] - classed[first])
-        kept &= (size <= LOOKUP_TOKENS) & (tokens.end[last] - tokens.start[first] <= LOOKUP_CHARACTERS)
+        kept &= (size <= LOOKUP_TOKENS) & (tokens["end"][last] - tokens["start"][first] <= LOOKUP_CHARACTERS)
         self.parts["class_prefixes"].append(np.unique(tokens.keys(class_form, *_prefixes(first[kept], last[kept]))))
         self.parts["class_keys"].append(keys[kept])
         self.parts["class_types"].append(types[kept])
@@ -186,18 +190,25 @@ class _Compiler:
         order = np.argsort(ids, kind="stable")
         arrays |= {"ids": ids[order], "id_owners": self._take("id_owners")[order]}
 
-        keys, entries = self._take("keys"), self._take("entries")
+        keys, entries = scrambled(self._take("keys")), self._take("entries")
         order = np.lexsort((entries["scope"], entries["concept"], keys))
         arrays["entries"], keys = entries.take(order), keys[order]
+        arrays["entry_names"] = self._take("entry_names")[order]
         del entries, order, ids
-        arrays["slots"], arrays["rows"] = _key_table(keys, self._take("prefixes"))
+        arrays |= _key_table("stem", keys, scrambled(self._take("prefixes")))
 
-        keys, types = self._take("class_keys"), self._take("class_types")
+        keys, types = scrambled(self._take("class_keys")), self._take("class_types")
         order = np.lexsort((types, keys))
         order = order[run_starts(keys[order], types[order])]
         arrays["class_types"] = types[order]
-        arrays["class_slots"], arrays["class_rows"] = _key_table(keys[order], self._take("class_prefixes"))
-        return arrays
+        return arrays | _key_table("class", keys[order], scrambled(self._take("class_prefixes")))
+
+
+def _numbers(known: dict[str, int], names: list[str], what: str) -> list[int]:
+    numbers = [known.setdefault(name, len(known)) for name in names]
+    if len(known) > MOST_TYPES:
+        raise UsageError(f"the names have more than {MOST_TYPES:,} {what}, such as {names[-1]!r}; check their columns")
+    return numbers
 
 
 def _link_namesakes(concepts: Array, symbols: Array) -> None:
@@ -214,13 +225,14 @@ def _prefixes(first: Array, last: Array) -> tuple[Array, Array]:
     return first[name], token
 
 
-def _key_table(sorted_keys: Array, prefixes: Array) -> tuple[Array, Array]:
-    """Slots for the keys and their prefixes, and for each row twice its first entry, plus 1 if a name goes on."""
-    begin = np.flatnonzero(run_starts(sorted_keys))
+def _key_table(name: str, keys: Array, prefixes: Array) -> dict[str, Array]:
+    """A table of the entries' sorted keys and of their prefixes, and where each row's entries begin."""
+    rows = np.concatenate([keys, prefixes])
+    rows.sort()
+    rows = rows[run_starts(rows)]
+    begin = np.append(keys.searchsorted(rows), len(keys)).astype(np.int32)
+    flags = (begin[1:] > begin[:-1]) * np.uint8(IS_NAME)
     prefixes.sort()
-    prefixes = prefixes[run_starts(prefixes)]
-    slots, numbers = index_keys(np.concatenate([sorted_keys[begin], prefixes]))
-    rows = np.full(numbers.max(initial=0) + 2, 2 * len(sorted_keys), np.int32)
-    rows[: len(begin)] = 2 * begin
-    rows[numbers[len(begin) :]] |= 1
-    return slots, rows
+    flags[rows.searchsorted(prefixes)] |= GOES_ON
+    buckets, fingerprints = KeyTable.of(rows, flags)
+    return {f"{name}_buckets": buckets, f"{name}_fingerprints": fingerprints, f"{name}_entries": begin}

@@ -4,64 +4,105 @@ import re
 
 import numpy as np
 
-from ontofilter.arrays import Array, run_starts
-from ontofilter.lexicon.candidates import LONGEST_CUT, Candidates, Route
-from ontofilter.lexicon.lexicon import Lexicon, Role
+from ontofilter.arrays import Array, Record, collect, record
+from ontofilter.lexicon.candidates import CANDIDATE, LEARNED, LONGEST_CUT, WITHIN_WORD, add
+from ontofilter.lexicon.lexicon import NOTHING, Lexicon, Role
 from ontofilter.lexicon.phrases import INFLECTED, PUNCTUATED
+from ontofilter.machine import compiled, helper
 from ontofilter.text.tokens import HYPHEN, Tokens
-from ontofilter.text.vocabulary import DIGITS, GREEK, LETTERS, LOWER, MIXED, Words
+from ontofilter.text.vocabulary import DIGITS, GREEK, LETTERS, MIXED, Words, word_shape
 
 PREFIXES = (
     "post pre peri over under extra intra inter trans hyper hypo mono poly multi anti juxta auto mis dys non sub mid"
+).split()
+# These search a batch of words at once, each after its line break.
+PREFIXED = re.compile(
+    rf"\n(?:(?:{'|'.join(PREFIXES + [prefix.title() for prefix in PREFIXES])})(?=[a-z]{{4}})"
+    r"|(?:co|un|de|re)(?=[a-z]{8})|[kM](?=bp))"
 )
-PREFIXED = re.compile(rf"(?i:{PREFIXES.replace(' ', '|')})(?=[a-z]{{4}})|(?:co|un|de|re)(?=[a-z]{{8}})|[kM](?=bp)")
+ALLELE = re.compile(r"\n[A-Z].*?(?=(?:flox|lox|null|neo|lacZ|mut|wt|tm|tg|ex|fl)P?\n)")
 SEAM = re.compile(r"(?<=\w[a-z])(?=[A-Z]\w)|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Z]{2})(?=[a-z]{3})")
-ALLELE = re.compile(r"(?:flox|lox|null|neo|lacZ|mut|wt|tm|tg|ex|fl)P?$")
 DELTA = ord("Δ")
+CUTS = record(int64="prefix seam")  # where a word's prefix ends and where it has a seam, or 0
+PIECE = record(int64="start end document token side")
+BEFORE_SEAM, AFTER_SEAM, AFTER_PREFIX = range(3)
 
 
 def _cuts(words: Words) -> Array:
-    """For each word, where its prefix ends and where a seam is, or 0."""
-    cuts = np.zeros((len(words.text), 2), np.int64)
-    cuts[:, 0] = [found.end() if found else 0 for found in map(PREFIXED.match, words.text)]
-    for number in np.flatnonzero(words.cases != LOWER).tolist():
-        word = words.text[number]
-        if found := (not word.isupper() and ALLELE.search(word, 1)) or (
-            words.cases[number] == MIXED and SEAM.search(word)
-        ):
-            cuts[number, 1] = found.start()
+    cuts, lines = np.zeros(words.count, CUTS), "\n" + words.lines
+    mixed, text = np.flatnonzero(words[word_shape]["case"] == MIXED).tolist(), words.lines.split("\n")
+    cuts["seam"][mixed] = [found.start() if (found := SEAM.search(text[word])) else 0 for word in mixed]
+    for field, pattern in (("prefix", PREFIXED), ("seam", ALLELE)):
+        column, word, position = cuts[field], 0, 0
+        for found in pattern.finditer(lines):
+            word, position = word + lines.count("\n", position, found.start()), found.start()
+            column[word] = len(found[0]) - 1
     return cuts
 
 
-def within_words(tokens: Tokens, lexicon: Lexicon) -> Candidates:
+def within_words(tokens: Tokens, lexicon: Lexicon) -> Array:
+    """Each side of a seam, and what follows a prefix, is matched as a text of its own."""
+    pieces = collect(_cut, PIECE, len(tokens) // 16, tokens.table, tokens.vocabulary.column(_cuts))
+    if not len(pieces):
+        return NOTHING
+    inner = tokens.pieces(pieces.view((np.int64, 5))[:, :3].copy())
+    found = lexicon.match(inner, Role.DICTIONARY, Role.LEARNED)
+    return collect(_at_cuts, CANDIDATE, len(found), found, inner.table, pieces, tokens.table)
+
+
+@helper
+def _in_word(token: Record) -> bool:
+    return token.kind in (LETTERS, DIGITS, GREEK) or bool(token.initial == HYPHEN)
+
+
+@helper
+def _add_piece(pieces: Array, count: int, start: int, end: int, tokens: Array, token: int, side: int) -> int:
+    piece = pieces[min(count, len(pieces) - 1)]
+    piece.start, piece.end, piece.document, piece.token, piece.side = start, end, tokens[token].document, token, side
+    return count + 1
+
+
+@compiled
+def _cut(pieces: Array, tokens: Array, cuts: Array) -> int:
+    count = 0
+    for number in range(len(tokens) - 1):
+        token, cut = tokens[number], cuts[tokens[number].word]
+        after_number = (tokens[number - 1].kind == DIGITS) & (token.kind == LETTERS) & (token.length > 2)
+        between = token.attached & (after_number | (token.initial == DELTA))
+        if cut.prefix:
+            end = min(token.end, token.start + LONGEST_CUT)
+            count = _add_piece(pieces, count, token.start + cut.prefix, end, tokens, number, AFTER_PREFIX)
+        if not cut.seam and not between:
+            continue
+        first = last = number
+        while tokens[first].attached and _in_word(tokens[first - 1]) and token.start - tokens[first].start < 100:
+            first -= 1
+        while tokens[last + 1].attached and _in_word(tokens[last + 1]) and tokens[last].end - token.start < 100:
+            last += 1
+        for seam, wanted in ((token.start + cut.seam, cut.seam > 0), (token.start + 0, between)):
+            if wanted:
+                count = _add_piece(pieces, count, tokens[first].start, seam, tokens, first, BEFORE_SEAM)
+                count = _add_piece(pieces, count, seam, tokens[last].end, tokens, number, AFTER_SEAM)
+    return count
+
+
+@compiled
+def _at_cuts(rows: Array, found: Array, inner: Array, pieces: Array, tokens: Array) -> int:
     """After a prefix only learned names count, and at a seam only exact ones."""
-    kind, cuts = tokens.kind, tokens.vocabulary.column(_cuts)
-    cut = np.flatnonzero((cuts[:, 0] | cuts[:, 1])[tokens.word])
-    prefix, seam = cuts[tokens.word[cut]].T
-    after_number = (np.roll(kind, 1) == DIGITS) & (kind == LETTERS) & (tokens.end - tokens.start > 2)
-    between = np.flatnonzero(tokens.attached[:-1] & (after_number | (tokens.initial == DELTA)))
-    seamed = np.concatenate([cut[seam > 0], between])
-    seams = tokens.start[seamed] + np.concatenate([seam[seam > 0], 0 * between])
-
-    # Each side of a seam, and what follows a prefix, is matched as a text of its own.
-    in_word = (kind == LETTERS) | (kind == DIGITS) | (kind == GREEK) | (tokens.initial == HYPHEN)
-    opens = np.flatnonzero(np.append(~tokens.attached[:-1] | run_starts(in_word), True))
-    word = np.searchsorted(opens, seamed, "right")
-    start = np.concatenate([tokens.start[opens[word - 1]], seams, (tokens.start[cut] + prefix)[prefix > 0]])
-    end = np.concatenate([seams, tokens.end[opens[word] - 1], tokens.end[cut[prefix > 0]]])
-    start[: len(seams)] = np.maximum(start[: len(seams)], seams - LONGEST_CUT)
-    end[len(seams) :] = np.minimum(end[len(seams) :], start[len(seams) :] + LONGEST_CUT)
-    texts = [tokens.text[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)]
-    pieces = Tokens.of_names(texts, tokens.vocabulary)
-    found = lexicon.match(pieces, Role.DICTIONARY, Role.LEARNED)
-
-    piece = pieces.passage[found.first]
-    shift = (start - np.cumsum(end - start + 1) + (end - start + 1))[piece]
-    begin, finish = pieces.start[found.first] + shift, pieces.end[found.last] + shift
-    at_cut = np.where(piece < len(seams), finish == end[piece], begin == start[piece])
-    learned = found.routes == int(Route.LEARNED)
-    close = np.where(piece < 2 * len(seams), found.level <= PUNCTUATED, learned & (found.level <= INFLECTED))
-    first, last, _ = tokens.spanning(begin, finish)
-    cut_off = np.stack([begin - tokens.start[first], tokens.end[last] - finish])
-    usable = at_cut & close & (finish - begin > 1) & (cut_off.max(axis=0) <= LONGEST_CUT)
-    return found.moved(first, last, Route.WITHIN_WORD, cut=cut_off[0] << 8 | cut_off[1]).take(usable)
+    count = 0
+    for number in range(len(found)):
+        row = add(rows, count, found[number])
+        start, end, piece = inner[row.first].start, inner[row.last].end, pieces[inner[row.first].passage]
+        at_cut = end == piece.end if piece.side == BEFORE_SEAM else start == piece.start
+        close = (
+            row.routes == LEARNED and row.level <= INFLECTED if piece.side == AFTER_PREFIX else row.level <= PUNCTUATED
+        )
+        first = last = piece.token
+        while tokens[first].end <= start:
+            first += 1
+        while tokens[last].end < end:
+            last += 1
+        before, after = start - tokens[first].start, tokens[last].end - end
+        row.first, row.last, row.routes, row.cut = first, last, WITHIN_WORD, before << 8 | after
+        count += at_cut and close and end - start > 1 and max(before, after) <= LONGEST_CUT
+    return count

@@ -3,33 +3,35 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property, partial
-from itertools import filterfalse
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ontofilter.arrays import Array, bounds_of, expand
+from ontofilter.arrays import Array, bounds_of, joined
 from ontofilter.columns import Label, StoredLabels
 from ontofilter.document import TYPES, Document
 from ontofilter.errors import InputError
 from ontofilter.lexicon import name_table
-from ontofilter.lexicon.candidates import Candidates, Route
+from ontofilter.lexicon.candidates import CANDIDATE, DICTIONARY, LEARNED, in_order
 from ontofilter.lexicon.compile import CONCEPT, CROSS_REFERENCE, OWN_ID
 from ontofilter.lexicon.concept import Concept, Scope
 from ontofilter.lexicon.index import Index
-from ontofilter.lexicon.lookup import CLASSED, Lookup
-from ontofilter.lexicon.match import Matches, match_classes, match_names
-from ontofilter.lexicon.phrases import DERIVED, LEVEL_NAMES
+from ontofilter.lexicon.matcher import Matcher, Numbers
+from ontofilter.lexicon.phrases import LEVEL_NAMES, NO_MATCH
+from ontofilter.lexicon.walk import Walk
+from ontofilter.machine import compiled
 from ontofilter.progress import track
 from ontofilter.resources import data_folder
 from ontofilter.storage import digest
-from ontofilter.text.hashing import HASH, find, hash_strings
+from ontofilter.text.hashing import hash_strings
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import PUNCTUATION, Vocabulary
 
+NOTHING = np.empty(0, CANDIDATE)
 BORROWED = "borrowed"  # the source of learned names for a concept that a dictionary defines
-MOST_LABELS = 300_000  # kept for later batches
+MOST_LABELS = 60_000  # kept for later batches
 
 
 class Role(IntEnum):
@@ -88,10 +90,10 @@ class Lexicon:
         self.source_roles = np.repeat(np.array(self.roles, np.int64), [len(index.sources) for index in self.indexes])
         self.taxa = sorted({taxon for index in self.indexes for taxon in index.taxa})
         self.fingerprint = digest(index.fingerprint for index in self.indexes)
-        self._type_numbers = [np.array([*map(self.types.index, index.types)], np.int64) for index in self.indexes]
-        self._first_source = bounds_of(np.array([len(index.sources) for index in self.indexes], np.int64))
         self._labels: dict[int, Label] = {}
-        self._stand_ins = {number: self._stand_in(number) for number, _ in self._in_role(Role.LEARNED)}
+        self._matchers: list[Matcher] = []
+        for role, index in ordered:
+            self._matchers.append(self._matcher(role, index))
 
     @classmethod
     def open(cls, dictionaries: Sequence[str] = ("default",), terms: Sequence[str] = ()) -> "Lexicon":
@@ -103,58 +105,28 @@ class Lexicon:
         return Lexicon([*zip(self.roles, self.indexes, strict=True), (role, index)], headings or self.headings)
 
     def types_of(self, *roles: Role) -> set[str]:
-        return {name for _, index in self._in_role(*roles) for name in index.types}
+        return {name for matcher in self.matchers(*roles) for name in matcher.index.types}
 
     def sources_of(self, *roles: Role) -> set[str]:
-        return {name for _, index in self._in_role(*roles) for name in index.sources}
+        return {name for matcher in self.matchers(*roles) for name in matcher.index.sources}
 
-    def match(self, tokens: Tokens, *roles: Role) -> Candidates:
-        """Every name in the text, index by index."""
-        return Candidates.concatenate(
-            self._candidates(n, match_names(index, tokens)) for n, index in self._in_role(*roles)
-        )
+    def matchers(self, *roles: Role) -> list[Matcher]:
+        return [own for own, role in zip(self._matchers, self.roles, strict=False) if role in roles or not roles]
 
-    def match_keys(self, keys: Array, several_words: bool = False) -> Candidates:
-        """The names that have these keys, for phrases that were put together. `first` is the key's position."""
-        found = []
-        for number, index in self._in_role():
-            row = find(index.arrays["slots"], keys)
-            known = np.flatnonzero(row >= 0)
-            hit, entry = expand(index.arrays["rows"][row[known]] >> 1, index.arrays["rows"][row[known] + 1] >> 1)
-            entries = index.entries.take(entry)
-            usable = np.flatnonzero((entries["gaps"] >= several_words) & ~entries["resplit"])
-            probe = known[hit[usable]]
-            found.append(self._candidates(number, Matches(probe, probe, usable, entries, np.full(len(entry), DERIVED))))
-        return Candidates.concatenate(found)
+    def match(self, tokens: Tokens, *roles: Role) -> Array:
+        """Every name in the text, in order."""
+        walk = Walk(tokens)
+        return in_order(*[matcher.match(walk) for matcher in self.matchers(*roles)] or [NOTHING])
 
-    def evidence(self, tokens: Tokens, matches: Candidates | None = None) -> Lookup:
-        """What the dictionaries tell the taggers. A caller who has their `matches` saves work."""
-        found = [self.match(tokens, Role.DICTIONARY) if matches is None else matches]
-        for number, index in self._in_role(Role.DICTIONARY):
-            first, last, type = match_classes(index, tokens)
-            type = self._type_numbers[number][type]
-            found.append(Candidates.of(first, last, type=type, level=CLASSED, scope=Scope.RELATED))
-        return Lookup.of(tokens, Candidates.concatenate(found), self.types)
+    def match_probes(self, probes: Array) -> Array:
+        return joined([NOTHING, *(matcher.match_probes(probes) for matcher in self._matchers)])
 
-    def facts(self, concepts: Array) -> Array:
-        """The `CONCEPT` record of each concept."""
-        facts = np.empty(len(concepts), CONCEPT)
-        for number, rows, local in self._by_index(concepts):
-            own = self.indexes[number].concepts.take(local)
-            own["type"], own["source"] = (
-                self._type_numbers[number][own["type"]],
-                own["source"] + self._first_source[number],
-            )
-            own["namesake"] += self.offsets[number]
-            facts.put(rows, own)
+    def facts(self, rows: Array) -> Array:
+        """The `CONCEPT` record of each candidate, as its index has it."""
+        facts = np.empty(len(rows), CONCEPT)
+        for matcher in self._matchers:
+            _gather(facts, rows, matcher.numbers.concepts, matcher.numbers.first_concept)
         return facts
-
-    def ids(self, concepts: Array) -> Array:
-        """Each concept's identifier, hashed; 0 where it has none."""
-        ids = np.empty(len(concepts), np.uint64)
-        for number, rows, local in self._by_index(concepts):
-            ids[rows] = self.indexes[number].concepts["id"][local]
-        return ids
 
     def is_from(self, index: Index, concepts: Array) -> Array:
         within: Array = self.offsets.searchsorted(concepts, "right") - 1 == self.indexes.index(index)
@@ -162,38 +134,40 @@ class Lexicon:
 
     def is_users(self, concepts: Array) -> Array:
         """Whether each concept is from a term list. Those come first."""
-        users: Array = concepts < self.offsets[self.roles.count(Role.TERMS)]
+        users: Array = concepts < len(self.users_names)
         return users
+
+    @cached_property
+    def users_names(self) -> Array:
+        """How many names each concept of the term lists has."""
+        return np.concatenate([np.empty(0, np.uint8), *(x.index.concepts["names"] for x in self.matchers(Role.TERMS))])
 
     def labels(self, concepts: Array) -> list[Label]:
         if len(self._labels) > MOST_LABELS:
             self._labels = {}
         known, numbers = self._labels, concepts.tolist()
-        if new := list(filterfalse(known.__contains__, numbers)):
-            for number, _, local in self._by_index(np.array(new)):
-                labels = self.indexes[number].labels(local, self.headings)
-                known.update(zip((local + self.offsets[number]).tolist(), labels, strict=True))
+        if new := sorted({number for number in numbers if number not in known}):
+            parts = self._by_index(np.array(new))
+            known.update(zip(new, (x for index, own in parts for x in index.labels(own, self.headings)), strict=True))
         return list(map(known.__getitem__, numbers))
 
     def stored_labels(self, concepts: Array) -> StoredLabels:
         """For concepts in ascending order."""
 
         def fields() -> Array:
-            return np.concatenate([self.indexes[number].fields(local) for number, _, local in self._by_index(concepts)])
+            return np.concatenate([index.fields(own) for index, own in self._by_index(concepts)])
 
         return StoredLabels(len(concepts), partial(self.labels, concepts), fields)
 
-    def unlinked(self, types: Array) -> Array:
-        """For each type, the learned concept without an identifier, or -1."""
-        concepts: Array = self._unlinked[types]
-        return concepts
-
     @cached_property
-    def _unlinked(self) -> Array:
-        by_type = np.full(len(self.types), -1)
-        for number, index in self._in_role(Role.LEARNED):
-            local = index.owners(np.zeros(1, np.uint64))[1]
-            by_type[self._type_numbers[number][index.concepts["type"][local]]] = local + self.offsets[number]
+    def unlinked(self) -> Array:
+        """For each type, the candidate that stands for it without an identifier, or concept -1."""
+        by_type = np.zeros(len(self.types), CANDIDATE)
+        by_type["concept"] = -1
+        for matcher in self.matchers(Role.LEARNED):
+            rows = matcher.candidates(matcher.index.owners(np.zeros(1, np.uint64))[1])
+            by_type[rows["type"]] = rows
+        by_type["level"], by_type["scope"], by_type["routes"] = NO_MATCH, len(Scope), 0
         return by_type
 
     def concept(self, id: str) -> Label | None:
@@ -211,55 +185,49 @@ class Lexicon:
     def lookup(self, name: str) -> list[Entry]:
         """The entries that `name` would match as a whole."""
         tokens, entries = Tokens([Document.from_text(name)], Vocabulary()), []
-        words = np.flatnonzero(tokens.kind != PUNCTUATION)
-        for _, index in self._in_role() if len(words) else ():
-            first, last, number, matched, level = match_names(index, tokens)
-            whole = number[(first <= words[0]) & (last >= words[-1])]
-            found = matched[whole]
-            for row, label, match in zip(
-                found, index.labels(found["concept"], self.headings), level[whole], strict=True
-            ):
+        words = np.flatnonzero(tokens["kind"] != PUNCTUATION)
+        for matcher in self._matchers if len(words) else ():
+            index, hits = matcher.index, Walk(tokens).hits(matcher.index.stems)
+            _, found, levels = matcher.verify(tokens, hits[(hits["first"] <= words[0]) & (hits["last"] >= words[-1])])
+            labels = index.labels(index.entries["concept"][found], self.headings)
+            for row, text, label, level in zip(index.entries[found], index.names(found), labels, levels, strict=True):
                 source = index.sources[index.concepts["source"][row["concept"]]]
-                entries.append(Entry(index.name(row["name"]), Scope(row["scope"]), source, label, LEVEL_NAMES[match]))
+                entries.append(Entry(text, Scope(row["scope"]), source, label, LEVEL_NAMES[level]))
         return entries
 
-    def _in_role(self, *roles: Role) -> list[tuple[int, Index]]:
-        return [
-            (number, index) for number, index in enumerate(self.indexes) if self.roles[number] in roles or not roles
-        ]
-
-    def _by_index(self, concepts: Array) -> Iterator[tuple[int, Array, Array]]:
-        for number in range(len(self.indexes)):
-            rows = ((concepts >= self.offsets[number]) & (concepts < self.offsets[number + 1])).nonzero()[0]
-            if len(rows):
-                yield number, rows, concepts[rows] - self.offsets[number]
+    def _by_index(self, concepts: Array) -> Iterator[tuple[Index, Array]]:
+        """Of concepts in ascending order, each index's own numbers."""
+        bounds = pairwise(concepts.searchsorted(self.offsets).tolist())
+        for matcher, (begin, end) in zip(self._matchers, bounds, strict=True):
+            if begin < end:
+                yield matcher.index, concepts[begin:end] - matcher.numbers.first_concept
 
     def _owners(self, id: str) -> list[tuple[Label, int]]:
-        key, owners = hash_strings([id])[:, HASH], list[tuple[Label, int]]()
+        key, owners = hash_strings([id]), list[tuple[Label, int]]()
         for index in self.indexes if id else ():
             _, concepts, kinds = index.owners(key)
             owners += zip(index.labels(concepts, self.headings), kinds.tolist(), strict=True)
         return sorted(owners, key=lambda owner: owner[1])
 
-    def _stand_in(self, number: int) -> Array:
-        """For each learned concept, the dictionary's with its identifier; else itself, or -1 if it was borrowed."""
-        learned = self.indexes[number]
-        ids, borrowed = learned.concepts["id"], np.array(learned.sources, str)[learned.concepts["source"]] == BORROWED
-        concepts = np.where(borrowed, -1, np.arange(len(ids)) + self.offsets[number])
-        for other, index in reversed(self._in_role(Role.DICTIONARY)):
-            position, concept, kind = index.owners(np.ascontiguousarray(ids))
+    def _matcher(self, role: Role, index: Index) -> Matcher:
+        earlier = [matcher.index for matcher in self._matchers]
+        first_concept, first_source = int(self.offsets[len(earlier)]), sum(len(own.sources) for own in earlier)
+        types = np.array([*map(self.types.index, index.types)], np.int64)
+        numbers = Numbers(index.concepts, first_concept, first_source, types, DICTIONARY, NOTHING)
+        if role != Role.LEARNED:
+            return Matcher(index, numbers)
+        # The dictionary's concept with the same identifier stands in. A borrowed one is nothing without it.
+        stand_ins = Matcher(index, numbers).candidates(np.arange(len(index.concepts)))
+        stand_ins["concept"][np.array(index.sources, str)[index.concepts["source"]] == BORROWED] = -1
+        for matcher in reversed(self.matchers(Role.DICTIONARY)):
+            position, concept, kind = matcher.index.owners_of(index)
             for chosen in (kind != CROSS_REFERENCE, kind == OWN_ID):
-                concepts[position[chosen]] = concept[chosen] + self.offsets[other]
-        return concepts
+                stand_ins[position[chosen]] = matcher.candidates(concept[chosen])
+        return Matcher(index, numbers._replace(route=LEARNED, stand_ins=stand_ins))
 
-    def _candidates(self, number: int, matches: Matches) -> Candidates:
-        first, last, row, entries, level = matches
-        local, learned = entries["concept"], self.roles[number] == Role.LEARNED
-        concept = self._stand_ins[number][local] if learned else local + self.offsets[number]
-        type = self._type_numbers[number][self.indexes[number].concepts["type"][local]]
-        columns = {"concept": concept, "type": type, "level": level, "scope": entries["scope"]}
-        routes = Route.LEARNED if learned else Route.DICTIONARY
-        found = Candidates.of(
-            first, last, routes=routes, **{name: values.take(row) for name, values in columns.items()}
-        )
-        return found.take(found.concept >= 0) if learned else found
+
+@compiled
+def _gather(facts: Array, rows: Array, concepts: Array, first_concept: int) -> None:
+    for row in range(len(rows)):
+        if 0 <= rows[row].concept - first_concept < len(concepts):
+            facts[row] = concepts[rows[row].concept - first_concept]

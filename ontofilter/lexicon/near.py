@@ -6,54 +6,56 @@ from functools import lru_cache
 
 import numpy as np
 
-from ontofilter.arrays import Array, among, expand, join
+from ontofilter.arrays import Array, Record, collect, joined
 from ontofilter.document import TYPES
-from ontofilter.lexicon.candidates import Candidates, Route
-from ontofilter.lexicon.lexicon import Lexicon, Role
+from ontofilter.lexicon.candidates import CANDIDATE, HEAD, LONG_FORM, MOST, OPENING, REWORDED, add, from_token, move
+from ontofilter.lexicon.lexicon import NOTHING, Lexicon, Role
 from ontofilter.lexicon.phrases import INFLECTED
-from ontofilter.lexicon.propose import Proposal
+from ontofilter.lexicon.propose import Proposal, rows_at
+from ontofilter.machine import compiled, helper
+from ontofilter.text.short_forms import definition_of
 from ontofilter.text.tokens import Tokens
 
 # A part of such a name names something else, not something broader.
-INDIVISIBLE = np.sort([TYPES.index(name) for name in ("gene", "chemical", "cell_line")])
+INDIVISIBLE = tuple(map(TYPES.index, ("gene", "chemical", "cell_line")))
 LETTERS = {"a": "alpha", "b": "beta", "g": "gamma", "d": "delta", "k": "kappa"}
 NUMERALS = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5", "1": "I", "2": "II", "3": "III", "4": "IV"}
 PADDING = re.compile(
-    r"^(?:[hmr](?=[A-Z]\w)|(?i:human|mouse|murine|recombinant|wild-type|purified|endogenous) )"
-    r"| (?:proteins?|genes?|mRNA|cDNA|cells|hydrochloride|HCl|family|strains?)$"
+    r"^(?:(?:[Rr]h|[hmr]|p-)(?=[A-Z]\w)|pro-?(?=caspase|[A-Z])"
+    r"|(?i:human|mouse|murine|recombinant|wild-type|purified|endogenous|phospho)[ -])"
+    r"| (?:proteins?|genes?|mRNA|cDNA|cells|hydrochloride|HCl|family|strains?|subunits?|chain|isoforms?|sp\. nov\.)$"
 )
 INTERRUPTED = re.compile(r"(.+?) \(([^()]+)\)(.+)")
+VARIANT = re.compile(  # of a gene: an isoform, or the other members of "Smad1/5"
+    r"(?<=\d)(?:[a-zA-Zα-ω]\d?|[ -]?(?:alpha|beta))$|(?<=\w)[vV]\d$"
+    r"|(?<=\d)(?:(?:/|,? and |,? or |, )-?\d{1,2})+$"
+)
+STRAIN = re.compile(r"(?<=[a-z]{3})(?: strain)?(?: [A-Z]{2,5})? [A-Z\d][\w-]*\d[\w-]*(?:\(T\))?$")
+PART_OF = re.compile(r"(\w+)[ -](?:subunit|chain|isoform) of (?:the )?(.+)")
+MICRO_RNA = re.compile(r"(?i)(?:hsa-|mmu-)?mi(?:cro)?r(?:na)?-?(\d+[a-z]?)(?:-[35]p)?")
 TYPED = re.compile(r"(?i:(type|class)) (\w{1,3}) (.+)")
 LONE_LETTER = re.compile(r"(?<![a-z])[abgdk](?![a-z])")
 NUMERAL = re.compile(r"(?<=[ -])(?:I{1,3}|I?V|[1-4])\b")
 
 
-def near_names(spans: Candidates, proposal: Proposal, lexicon: Lexicon) -> tuple[Array, Candidates]:
-    """The position of a span, and a concept of its type. A short form is judged by its long form."""
-    defined, named = proposal.short_forms.definitions, proposal.candidates
-    definition = proposal.short_forms.definition_at(spans.first, spans.last)
-    first, last, short = spans.first.copy(), spans.last.copy(), definition >= 0
-    first[short], last[short] = defined.long_first[definition[short]], defined.long_last[definition[short]]
-
-    by_end = defined.long_last.argsort(kind="stable")
-    long, use = join(spans.last, defined.long_last[by_end])
-    use = by_end[use]
-    span, by_short_form = named.at(defined.short_first[use], defined.short_last[use])
-    parts = [
-        _reworded(proposal.tokens, first, last, lexicon),
-        (long[span], by_short_form.replace(routes=Route.LONG_FORM)),
-        _parts(named, first, last, spans.type),
-    ]
-    position, found = np.concatenate([own for own, _ in parts]), Candidates.concatenate(own for _, own in parts)
-    alike = (found.type == spans.type[position]) & (lexicon.ids(found.concept) != 0) & ~lexicon.is_users(found.concept)
-    position, found = position[alike], found.take(alike)
-    return position, spans.take(position).replace(
-        concept=found.concept, level=found.level, scope=found.scope, routes=found.routes
+def near_names(spans: Array, proposal: Proposal, lexicon: Lexicon) -> Array:
+    """Concepts of each span's type, at that span. A short form is judged by its long form."""
+    short_forms, users = proposal.short_forms, len(lexicon.users_names)
+    wordings = np.empty(len(spans), CANDIDATE)
+    _expand(wordings, spans, short_forms.definitions, short_forms.uses)
+    arguments = spans, wordings, proposal.matches, short_forms.definitions, users
+    return joined(
+        [_reworded(spans, wordings, proposal.tokens, lexicon), collect(_related, CANDIDATE, len(spans), *arguments)]
     )
 
 
 def _rewordings(text: str) -> Iterator[str]:
     yield PADDING.sub("", text)
+    yield from (VARIANT.sub("", text), STRAIN.sub("", text))
+    if found := MICRO_RNA.fullmatch(text):  # which may have several genes
+        yield from (f"MIR{found[1]}", f"MIR{found[1]}-1")
+    if found := PART_OF.fullmatch(text):
+        yield f"{found[2]} {found[1]}"
     yield LONE_LETTER.sub(lambda letter: LETTERS[letter[0]], text)  # a-actin, where the Greek has been lost
     yield NUMERAL.sub(lambda numeral: NUMERALS[numeral[0]], text)
     if found := INTERRUPTED.fullmatch(text):  # tumor necrosis factor (TNF)-alpha
@@ -68,28 +70,70 @@ def _other_wordings(text: str) -> list[str]:
     return sorted({*_rewordings(text)} - {text})
 
 
-def _reworded(tokens: Tokens, first: Array, last: Array, lexicon: Lexicon) -> tuple[Array, Candidates]:
-    texts = enumerate(tokens.strings(first, last))
+def _reworded(spans: Array, wordings: Array, tokens: Tokens, lexicon: Lexicon) -> Array:
+    texts = enumerate(tokens.strings(wordings["first"], wordings["last"]))
     others = [(span, other) for span, text in texts for other in _other_wordings(text)]
-    pieces = Tokens.of_names([other for _, other in others], tokens.vocabulary)
-    found = lexicon.match(pieces, Role.DICTIONARY, Role.LEARNED)
-    piece = pieces.passage[found.first]
-    whole = (found.last - found.first + 1 == np.bincount(pieces.passage)[piece]) & (found.level <= INFLECTED)
-    return np.array([span for span, _ in others], np.int64)[piece[whole]], found.take(whole).replace(
-        routes=Route.REWORDED
-    )
+    if not others:
+        return NOTHING
+    names = Tokens.of_names([other for _, other in others], tokens.vocabulary)
+    found = lexicon.match(names, Role.DICTIONARY, Role.LEARNED)
+    return collect(_whole, CANDIDATE, len(found), found, names.table, spans.take([span for span, _ in others]))
 
 
-def _parts(named: Candidates, first: Array, last: Array, type: Array) -> tuple[Array, Candidates]:
-    """The longest names that open and that close each span: "familial gastric cancer" is a gastric cancer."""
-    span, row = expand(named.first.searchsorted(first), named.first.searchsorted(last, "right"))
-    found = named.take(row)
-    usable = (found.last <= last[span]) & (found.type == type[span]) & (found.gap_first + found.cut == 0)
-    usable &= ~among(found.type, INDIVISIBLE)
-    size, routes = (found.last - found.first + 1) * usable, np.zeros(found.size, np.int64)
-    for route, at_edge in ((Route.OPENING, found.first == first[span]), (Route.HEAD, found.last == last[span])):
-        longest = np.zeros(len(first), np.int64)
-        np.maximum.at(longest, span, size * at_edge)
-        routes |= (at_edge & usable & (size == longest[span])) * int(route)
-    routes |= (2 * size > last[span] - first[span]) * (routes > 0) * int(Route.MOST)
-    return span[routes > 0], found.replace(routes=routes).take(routes > 0)
+@compiled
+def _expand(wordings: Array, spans: Array, definitions: Array, uses: Array) -> None:
+    for number in range(len(spans)):
+        wording, definition = add(wordings, number, spans[number]), definition_of(uses, spans[number])
+        if definition >= 0:
+            wording.first, wording.last = definitions[definition].long_first, definitions[definition].long_last
+
+
+@helper
+def _offer(rows: Array, count: int, name: Record, span: Record, routes: int) -> int:
+    row = add(rows, count, name)
+    move(row, span)
+    row.routes = routes
+    return count + int(name.type == span.type and name.id != 0)
+
+
+@compiled
+def _whole(rows: Array, found: Array, tokens: Array, spans: Array) -> int:
+    count = 0
+    for number in range(len(found)):
+        name, block = found[number], tokens[found[number].first].block
+        if tokens[name.first - 1].block != block != tokens[name.last + 1].block and name.level <= INFLECTED:
+            count = _offer(rows, count, name, spans[tokens[name.first].passage], REWORDED)
+    return count
+
+
+@compiled
+def _related(rows: Array, spans: Array, wordings: Array, matches: Array, definitions: Array, users: int) -> int:
+    """What a span's short form names; and the longest names that open and that close the span, since "familial
+    gastric cancer" is a gastric cancer."""
+    count = defined = 0
+    for number in range(len(spans)):
+        span, first, last = spans[number], wordings[number].first, wordings[number].last
+        while defined < len(definitions) and definitions[defined].long_last < span.first:
+            defined += 1
+        for definition in range(defined, min(defined + 2, len(definitions))):
+            if definitions[definition].long_last == span.last:
+                begin, end = rows_at(matches, definitions[definition].short_first, definitions[definition].short_last)
+                for row in range(begin, end):
+                    count = (
+                        _offer(rows, count, matches[row], span, LONG_FORM) if matches[row].concept >= users else count
+                    )
+        if span.type in INDIVISIBLE:
+            continue
+        opening = head = 0
+        within = range(from_token(matches, first), from_token(matches, last + 1))
+        for offering in (False, True):
+            for row in within:
+                name, size = matches[row], matches[row].last - matches[row].first + 1
+                if name.last <= last and name.type == span.type and name.concept >= users:
+                    opening, head = max(opening, size * (name.first == first)), max(head, size * (name.last == last))
+                    routes = OPENING * (name.first == first and size == opening) | HEAD * (
+                        name.last == last and size == head
+                    )
+                    if offering and routes:
+                        count = _offer(rows, count, name, span, routes | MOST * (2 * size > last - first))
+    return count

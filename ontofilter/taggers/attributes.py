@@ -1,116 +1,159 @@
 """Attributes: hashed facts about a word or a token, each of which weighs on the labels in a window around it."""
 
-import re
-import zlib
-from collections.abc import Iterator
-from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
 import numpy as np
 
-from ontofilter.arrays import Array, bounds_of, compiled
+from ontofilter.arrays import Array, collect, record
+from ontofilter.machine import Int, Unsigned, compiled, helper
 from ontofilter.taggers.plan import Family
 from ontofilter.text.english import zipf
-from ontofilter.text.hashing import BASE, HASH, code_points, combine, hash_slices, hash_strings
-from ontofilter.text.vocabulary import GREEK_NAMES, Words
+from ontofilter.text.hashing import (
+    BASE,
+    HASH,
+    LINE_END,
+    WEIGHT,
+    Key,
+    code_points,
+    hash_lines,
+    hash_slice,
+    mix,
+    scramble,
+)
+from ontofilter.text.shapes import brief_shape, long_shape
+from ontofilter.text.vocabulary import (
+    CAPITALISED,
+    DIGITS,
+    GREEK,
+    PUNCTUATION,
+    Words,
+    base_form,
+    word_shape,
+)
 
 REACH = 2  # of the widest window, to either side
 HERE, NEAR, WIDE = (0, 0), (-1, 1), (-REACH, REACH)
 LONGEST_GRAM, MOST_CHARACTERS = 5, 48
 EDGE = 0x110000  # no character: the start or end of a string
-SHAPES = str.maketrans(ascii_uppercase + ascii_lowercase + digits, "X" * 26 + "x" * 26 + "9" * 10)
-LONG_RUN, RUN = re.compile(r"(?<=xxx)x+|(?<=XXXX)X+|(?<=9999)9+"), re.compile(r"(?<=x)x+|(?<=X)X+|(?<=9)9+")
+ATTRIBUTE = record(int32="owner", uint32="key")  # a word or a token; and a template's number above a hashed value
+VALUE_BITS = 27
+CAPITAL_A, CAPITAL_Z, TO_LOWER = ord("A"), ord("Z"), ord("a") - ord("A")
+ANY_NUMBER, ANY_GREEK = ord("9"), ord("G")
 
 
-class Attributes(NamedTuple):
-    """The values of one template."""
-
-    owner: Array  # a word or a token
-    key: Array
+class Template(NamedTuple):
     window: tuple[int, int]
     family: Family
 
-    @classmethod
-    def of(
-        cls,
-        name: str,
-        values: Array,
-        owner: Array | None = None,
-        window: tuple[int, int] = HERE,
-        family: Family = Family.SPELLING,
-    ) -> "Attributes":
-        """Without `owner`, there is a value for every word or token."""
-        return cls(np.arange(len(values)) if owner is None else owner, keys_of(name, values), window, family)
+
+TEMPLATES: list[Template] = []
 
 
-def keys_of(name: str, values: Array) -> Array:
-    """32 bits that stand for a template's name and value. Saved models hold these."""
-    keys = values.astype(np.uint64) + np.uint64(zlib.crc32(name.encode()) * int(BASE) % 2**64)
-    keys ^= keys >> np.uint64(31)
-    keys *= BASE
-    keys >>= np.uint64(32)
-    return keys
+def template(window: tuple[int, int] = HERE, family: Family = Family.SPELLING) -> int:
+    """Saved models hold these numbers, so a new template goes last."""
+    TEMPLATES.append(Template(window, family))
+    return len(TEMPLATES) - 1
 
 
-def word_attributes(words: Words) -> Iterator[Attributes]:
-    """Table 1's token, shape and suffix, and the character n-grams."""
-    codes, start, end = characters(words)
-    yield gram_attributes(codes, start, end)
-    yield Attributes.of("text", hash_slices(codes, start, end)[:, HASH], window=NEAR)
-    yield Attributes.of("token", token_form(words)[:, HASH], window=WIDE)
-    yield Attributes.of("shape", hash_strings(_shapes(words, LONG_RUN))[:, HASH], window=WIDE)
-    yield Attributes.of("length", np.minimum(end - start, 14))
-    long = np.flatnonzero(end - start > 4)
-    for size in (2, 3, 4):
-        yield Attributes.of("suffix", hash_slices(codes, end[long] - size, end[long])[:, HASH], long, NEAR)
-    english = combine(brief_shape(words)[:, HASH], zipf(words) * 2)
-    yield Attributes.of("english", english, window=NEAR, family=Family.CONTEXT)
+# Of words: table 1's token, shape and suffix, and the character n-grams.
+GRAM, LENGTH, TEXT, SUFFIX, TOKEN, SHAPE = map(template, (HERE, HERE, NEAR, NEAR, WIDE, WIDE))
+ENGLISH = template(NEAR, Family.CONTEXT)
+# Of tokens; see `context`.
+SPACING, RUN, COMPOUND = template(), template(), template()
+BIGRAM, AROUND_COMPOUND = template((-1, 2), Family.CONTEXT), template(HERE, Family.CONTEXT)
+DEFINED, LONG_FORM_WORD = template(NEAR, Family.CONTEXT), template(HERE, Family.CONTEXT)
+MATCH, MATCH_DETAIL, DEFINED_MATCH = (template(window, Family.DICTIONARY) for window in (NEAR, HERE, HERE))
+ELSEWHERE = template(HERE, Family.CONTEXT)
+TAGS = template(HERE, Family.PART_OF_SPEECH)
+
+
+@helper
+def emit(attributes: Array, count: int, owner: int, template: int, value: Key | int) -> int:
+    attribute = attributes[Unsigned(min(count, len(attributes) - 1))]
+    attribute.owner = owner
+    attribute.key = Key(template) << Key(VALUE_BITS) | scramble(Key(value)) >> Key(64 - VALUE_BITS)
+    return count + 1
+
+
+def word_attributes(words: Words) -> Array:
+    forms = words[token_form], words[long_shape], words[brief_shape], words[zipf]
+    return collect(_of_words, ATTRIBUTE, 64 * words.count, *characters(words), *forms)
+
+
+@compiled
+def _of_words(
+    out: Array, codes: Array, start: Array, end: Array, token: Array, shape: Array, brief: Array, frequency: Array
+) -> int:
+    count: int = Int(0)
+    for word in range(len(start)):
+        count = emit_grams(out, count, word, codes, start[word], end[word])
+        count = emit(out, count, word, TEXT, hash_slice(codes, start[word], end[word]))
+        count = emit(out, count, word, TOKEN, token[word, HASH])
+        count = emit(out, count, word, SHAPE, shape[word, HASH])
+        count = emit(out, count, word, LENGTH, min(end[word] - start[word], 14))
+        count = emit(out, count, word, ENGLISH, mix(brief[word, HASH], frequency[word] // 5))
+        for size in range(2, 5 * (end[word] - start[word] > 4)):
+            count = emit(out, count, word, SUFFIX, hash_slice(codes, end[word] - size, end[word]))
+    return count
 
 
 def characters(words: Words) -> tuple[Array, Array, Array]:
     """The words' code points, and where each word starts and ends. A first capital is left to the shape."""
-    texts = [word.lower() if word.istitle() and len(word) > 2 else word for word in words.text]
-    bounds = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)))
-    return code_points("".join(texts)), bounds[:-1], bounds[1:]
-
-
-def gram_attributes(codes: Array, start: Array, end: Array) -> Attributes:
-    owner, grams = character_grams(codes, start, end)
-    present = np.flatnonzero(grams)
-    return Attributes.of("gram", grams.ravel()[present], owner[present // LONGEST_GRAM])
+    codes, (start, end) = code_points(words.lines), np.empty((2, words.count), np.int64)
+    _decapitalise(codes, start, end, words[word_shape])
+    return codes, start, end
 
 
 @compiled
-def character_grams(codes: Array, start: Array, end: Array) -> tuple[Array, Array]:
-    """A row for each character of each string and for its two edges: the string's number, and the hashes of the
-    1 to 5 characters that end there (0 where there are too few). Of a long string, the end is read."""
-    size = 0
+def _decapitalise(codes: Array, start: Array, end: Array, shapes: Array) -> None:
+    for word in range(len(start)):
+        start[word] = end[word] = end[word - 1] + 1 if word else 0
+        while codes[end[word]] != LINE_END:
+            end[word] += 1
+        if (
+            shapes[word].case == CAPITALISED
+            and shapes[word].length > 2
+            and CAPITAL_A <= codes[start[word]] <= CAPITAL_Z
+        ):
+            codes[start[word]] += TO_LOWER
+
+
+def gram_attributes(codes: Array, start: Array, end: Array) -> Array:
+    return collect(_of_strings, ATTRIBUTE, 80 * len(start), codes, start.astype(np.int64), end.astype(np.int64))
+
+
+@compiled
+def _of_strings(out: Array, codes: Array, start: Array, end: Array) -> int:
+    count: int = Int(0)
     for string in range(len(start)):
-        size += min(end[string] - start[string], MOST_CHARACTERS) + 2
-    owner, grams = np.empty(size, np.int64), np.empty((size, LONGEST_GRAM), np.uint64)
-    row = 0
-    for string in range(len(start)):
-        opening = max(start[string], end[string] - MOST_CHARACTERS) - 1
-        for position in range(opening, end[string] + 1):
-            code = np.uint64(EDGE + 1 if position == opening else EDGE if position == end[string] else codes[position])
-            owner[row], grams[row, 0] = string, code + np.uint64(1)
-            for n in range(1, LONGEST_GRAM):
-                grams[row, n] = grams[row - 1, n - 1] * BASE + code if position - n >= opening else np.uint64(0)
-            row += 1
-    return owner, grams
+        count = emit_grams(out, count, string, codes, start[string], end[string])
+    return count
+
+
+@helper
+def emit_grams(out: Array, count: int, owner: int, codes: Array, start: int, end: int) -> int:
+    """For each character and the two edges, the 1 to 5 characters that end there. Of a long string, the end is read."""
+    opening, one, two, three, four = max(start, end - MOST_CHARACTERS) - 1, Key(0), Key(0), Key(0), Key(0)
+    for position in range(opening, end + 1):
+        code = Key(EDGE + 1 if position == opening else EDGE if position == end else codes[position]) + Key(1)
+        grams = code, one * BASE + code, two * BASE + code, three * BASE + code, four * BASE + code
+        for shorter in range(min(LONGEST_GRAM, position - opening + 1)):
+            count = emit(out, count, owner, GRAM, grams[shorter])
+        one, two, three, four, _ = grams
+    return count
 
 
 def token_form(words: Words) -> Array:
     """The base form, with any number as 9 and any Greek letter as G. Punctuation stands for itself."""
-    pairs = zip(words.base, words.text, strict=True)
-    return hash_strings(["9" if b[:1] == "#" else "G" if b in GREEK_NAMES else b or text for b, text in pairs])
+    form = words[base_form].copy()
+    _classify(form, hash_lines(words.lines, words.count), words[word_shape])
+    return form
 
 
-def brief_shape(words: Words) -> Array:
-    return hash_strings(_shapes(words, RUN))
-
-
-def _shapes(words: Words, surplus: re.Pattern[str]) -> list[str]:
-    pairs = zip(words.spelled, words.text, strict=True)
-    lines = "\n".join("α" if word in GREEK_NAMES else word.lstrip("#") or text for word, text in pairs)
-    return surplus.sub("", lines.translate(SHAPES)).split("\n")[: len(words.text)]
+@compiled
+def _classify(form: Array, written: Array, shapes: Array) -> None:
+    for word in range(len(form)):
+        if shapes[word].kind == PUNCTUATION:
+            form[word, HASH], form[word, WEIGHT] = written[word, HASH], written[word, WEIGHT]
+        elif shapes[word].kind in (DIGITS, GREEK):
+            form[word, HASH], form[word, WEIGHT] = ANY_NUMBER if shapes[word].kind == DIGITS else ANY_GREEK, BASE

@@ -1,113 +1,202 @@
 """Attributes that depend on where a token stands: its neighbours, dictionary matches and short forms."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from ontofilter.arrays import Array, expand, join, run_starts
-from ontofilter.lexicon.candidates import span_order
+from ontofilter.arrays import Array, Record, collect
+from ontofilter.lexicon.candidates import from_token
 from ontofilter.lexicon.lookup import Lookup
-from ontofilter.taggers.attributes import HERE, NEAR, Attributes, brief_shape, token_form
-from ontofilter.taggers.plan import Family
+from ontofilter.machine import Int, compiled, helper
+from ontofilter.taggers.attributes import (
+    AROUND_COMPOUND,
+    ATTRIBUTE,
+    BIGRAM,
+    COMPOUND,
+    DEFINED,
+    DEFINED_MATCH,
+    ELSEWHERE,
+    LONG_FORM_WORD,
+    MATCH,
+    MATCH_DETAIL,
+    RUN,
+    SPACING,
+    TAGS,
+    emit,
+    token_form,
+)
 from ontofilter.taggers.rows import Rows
-from ontofilter.text.hashing import HASH, combine, hash_strings
-from ontofilter.text.occurrences import occurrences
-from ontofilter.text.short_forms import Definitions
+from ontofilter.text.english import zipf
+from ontofilter.text.hashing import HASH, Key, hash_names, hash_phrase, mix
+from ontofilter.text.numbering import empty_slots, enter
+from ontofilter.text.shapes import brief_shape
+from ontofilter.text.short_forms import ShortForms
 from ontofilter.text.tokens import HYPHEN, Tokens
-from ontofilter.text.vocabulary import PUNCTUATION, folded_form
+from ontofilter.text.vocabulary import CAPITALISED, LETTERS, PUNCTUATION, folded_form
 
+RARE = 45  # ten times the Zipf frequency
 CLOSENESS = np.array([0, 0, 1, 1, 2, 3])  # by level of match
 
 
-def token_attributes(
-    tokens: Tokens, rows: Rows, tags: Array, lookup: Lookup, definitions: Definitions
-) -> Iterator[Attributes]:
-    form = tokens.vocabulary.column(token_form)[:, HASH][tokens.word]
-    yield spacing(tokens, rows)
-    yield Attributes.of("bigram", combine(form, rows.neighbours(form)[1]), window=(-1, 2), family=Family.CONTEXT)
-    yield from _compounds(tokens, rows, form)
-    tag_before, tag_after = rows.neighbours(tags + 1)
-    yield Attributes.of("tags", tag_before << 16 | tags << 8 | tag_after, family=Family.PART_OF_SPEECH)
-    types = hash_strings(lookup.types)[:, HASH][lookup.type]
-    yield from _matches(tokens, lookup, types, form)
-    yield from _short_forms(tokens, definitions, lookup, types, form)
+def token_attributes(tokens: Tokens, rows: Rows, tags: Array | None, lookup: Lookup, short: ShortForms) -> list[Array]:
+    table, size, column = tokens.table, len(tokens), tokens.vocabulary.column
+    form, types, matches = column(token_form), hash_names(*lookup.types), lookup.rows
+    return [
+        spacing(tokens, rows),
+        collect(_bigrams, ATTRIBUTE, size, table, rows.of_token, form),
+        collect(_compounds, ATTRIBUTE, 2 * size, table, rows.of_token, column(folded_form), form, column(brief_shape)),
+        collect(_matches, ATTRIBUTE, 6 * len(matches), table, form, matches, types, np.zeros(size, np.int32)),
+        collect(_short_forms, ATTRIBUTE, size, table, form, matches, types, short.definitions, short.uses),
+        collect(_elsewhere, ATTRIBUTE, 3 * size, table, rows.of_token, form, column(zipf), *_room(size)),
+        *([] if tags is None else [collect(_tags, ATTRIBUTE, size, tags, rows.of_token)]),
+    ]
 
 
-def spacing(tokens: Tokens, rows: Rows) -> Attributes:
+def spacing(tokens: Tokens, rows: Rows) -> Array:
     """The shapes of each token and its two neighbours, and the spaces between them: table 1's sub-word flag."""
-    shape = tokens.vocabulary.column(brief_shape)[:, HASH][tokens.word]
-    spaced = shape + (2 * tokens.attached[:-1] + tokens.attached[1:]).astype(np.uint64)
-    before, after = rows.neighbours(spaced)
-    return Attributes.of("shapes", combine(combine(before, spaced), after))
+    return collect(_spacing, ATTRIBUTE, len(tokens), tokens.table, rows.of_token, tokens.vocabulary.column(brief_shape))
 
 
-def _compounds(tokens: Tokens, rows: Rows, form: Array) -> Iterator[Attributes]:
+@helper
+def _beside(form: Array, tokens: Array, rows: Array, token: int, step: int) -> Key:
+    """The next word to one side, or 0 at the edge of a sentence."""
+    return Key(form[tokens[token + step].word, HASH]) * Key(rows[token + step] == rows[token] + step)
+
+
+@helper
+def _position(token: int, first: int, last: int) -> int:
+    return 2 * (token == first) + (token == last)
+
+
+@compiled
+def _spacing(out: Array, tokens: Array, rows: Array, shape: Array) -> int:
+    for token in range(len(tokens) - 1):
+        before, after = _beside(shape, tokens, rows, token, -1), _beside(shape, tokens, rows, token, 1)
+        further = (
+            tokens[token - 1].attached & (before != 0),
+            tokens[min(token + 2, len(tokens) - 1)].attached & (after != 0),
+        )
+        spaces = further[0] + 2 * tokens[token].attached + 4 * tokens[token + 1].attached + 8 * further[1]
+        emit(out, token, token, SPACING, mix(mix(mix(before, shape[tokens[token].word, HASH]), after), spaces))
+    return len(tokens) - 1
+
+
+@compiled
+def _bigrams(out: Array, tokens: Array, rows: Array, form: Array) -> int:
+    for token in range(len(tokens) - 1):
+        emit(out, token, token, BIGRAM, mix(form[tokens[token].word, HASH], _beside(form, tokens, rows, token, 1)))
+    return len(tokens) - 1
+
+
+@compiled
+def _tags(out: Array, tags: Array, rows: Array) -> int:
+    for token in range(len(tags)):
+        before = tags[token - 1] + 1 if rows[token - 1] == rows[token] - 1 else 0
+        after = tags[token + 1] + 1 if rows[token + 1] == rows[token] + 1 else 0
+        emit(out, token, token, TAGS, before << 16 | tags[token] << 8 | after)
+    return len(tags)
+
+
+def _room(tokens: int) -> tuple[Array, Array]:
+    return empty_slots(tokens), np.empty((tokens, 2), np.int64)
+
+
+@compiled
+def _elsewhere(out: Array, tokens: Array, rows: Array, form: Array, frequency: Array, slots: Array, uses: Array) -> int:
+    """A rare word or a symbol also has the neighbours of its two nearest uses before and after, in its document."""
+    count: int = Int(0)
+    for token in range(len(tokens) - 1):
+        own = tokens[token]
+        if (own.kind == LETTERS) & ((own.case > CAPITALISED) | (frequency[own.word] < RARE)):
+            word = enter(slots, mix(own.word, own.document), token)
+            earlier = (uses[word, 0], uses[word, 1]) if word < token else (-1, -1)
+            uses[word, 0], uses[word, 1] = token, earlier[0]
+            for other in earlier:
+                if other < 0:
+                    break
+                for step in (-1, 1):
+                    count = emit(out, count, token, ELSEWHERE, mix(_beside(form, tokens, rows, other, step), step))
+                    count = emit(out, count, other, ELSEWHERE, mix(_beside(form, tokens, rows, token, step), step))
+    return count
+
+
+@helper
+def _joins(token: Record, template: int) -> bool:
+    return bool((token.kind != PUNCTUATION) | ((template == COMPOUND) & (token.initial == HYPHEN)))
+
+
+@compiled
+def _compounds(out: Array, tokens: Array, rows: Array, folded: Array, form: Array, shape: Array) -> int:
     """The tokeniser splits p53 and IL-2-induced. Each part also learns of the whole, and of the words around it."""
-    is_word = tokens.kind != PUNCTUATION
-    for name, member in (("run", is_word), ("compound", is_word | (tokens.initial == HYPHEN))):
-        joined = np.append(tokens.attached[:-1] & member & rows.neighbours(member)[0], False)
-        first, last = np.flatnonzero(~joined[:-1] & joined[1:]), np.flatnonzero(joined[:-1] & ~joined[1:])
-        whole, token, position = _members(first, last)
-        for describe in (folded_form, token_form, brief_shape):
-            keys = combine(tokens.keys(describe, first, last)[whole], position)
-            yield Attributes.of(f"{name} {describe.__name__}", keys, token)
-    before, after = rows.neighbours(form)
-    for name, outside in (("before", before[first]), ("after", after[last])):
-        yield Attributes.of(name, combine(outside[whole], position), token, family=Family.CONTEXT)
+    count: int = Int(0)
+    for template in (RUN, COMPOUND):
+        first = Int(0)
+        for last in range(len(tokens) - 1):
+            if tokens[last + 1].attached & _joins(tokens[last], template) & _joins(tokens[last + 1], template):
+                continue
+            if last > first:
+                words = hash_phrase(folded, tokens, first, last), hash_phrase(form, tokens, first, last)
+                wholes = words[0], ~words[1], hash_phrase(shape, tokens, first, last) + Key(1 << 63)
+                around = _beside(form, tokens, rows, first, -1), ~_beside(form, tokens, rows, last, 1)
+                for token in range(first, last + 1):
+                    for whole in wholes:
+                        count = emit(out, count, token, template, mix(whole, _position(token, first, last)))
+                    for side in range(2 * (template == COMPOUND)):
+                        count = emit(
+                            out, count, token, AROUND_COMPOUND, mix(around[side], _position(token, first, last))
+                        )
+            first = last + 1
+    return count
 
 
-def _matches(tokens: Tokens, lookup: Lookup, types: Array, form: Array) -> Iterator[Attributes]:
+@compiled
+def _matches(out: Array, tokens: Array, form: Array, matches: Array, types: Array, longest: Array) -> int:
     """The paper's B and I labels for all overlapping matches, told apart further by ends and by closeness."""
-    first, last = lookup.first, lookup.last
-    match, token, position = _members(first, last)
-    span = np.cumsum(run_starts(first, last)) - 1
-    size = last - first
-    longest = np.zeros(len(tokens), np.int64)
-    np.maximum.at(longest, token, size[match])
-    outermost = (longest[first] == size) & (longest[last] == size)
-    alone = np.bincount(span)[span] == 1
-    letters = np.searchsorted([2, 3, 4, 7], tokens.end[last] - tokens.start[first])
-    label = combine(types[match], position)
-    closeness = CLOSENESS[lookup.level] << 1 | outermost
-    quality = (((lookup.level << 3 | lookup.scope) << 3 | letters) << 1 | alone) << 1 | outermost
-    for name, values, window in (
-        ("match", closeness[match], NEAR),
-        ("match quality", quality[match], HERE),
-        ("match token", form[token], HERE),
-    ):
-        yield Attributes.of(name, combine(label, values), token, window, Family.DICTIONARY)
+    for number in range(len(matches)):
+        for token in range(matches[number].first, matches[number].last + 1):
+            longest[token] = max(longest[token], matches[number].last - matches[number].first)
+    count: int = Int(0)
+    for number in range(len(matches)):
+        match, first, last = matches[number], matches[number].first, matches[number].last
+        outermost, alone = (longest[first] == last - first) & (longest[last] == last - first), True
+        for other in (number - 1, number + 1):
+            alone &= not (0 <= other < len(matches) and matches[other].first == first and matches[other].last == last)
+        size = tokens[last].end - tokens[first].start
+        letters = (size > 2) + (size > 3) + (size > 4) + (size > 7)
+        quality = (((match.level << 3 | match.scope) << 3 | letters) << 1 | alone) << 1 | outermost
+        for token in range(first, last + 1):
+            label = mix(types[match.type], _position(token, first, last))
+            count = emit(out, count, token, MATCH, mix(label, CLOSENESS[match.level] << 1 | outermost))
+            count = emit(out, count, token, MATCH_DETAIL, mix(label, quality))
+            count = emit(out, count, token, MATCH_DETAIL, mix(~label, form[tokens[token].word, HASH]))
+    return count
 
 
+@compiled
 def _short_forms(
-    tokens: Tokens, definitions: Definitions, lookup: Lookup, types: Array, form: Array
-) -> Iterator[Attributes]:
+    out: Array, tokens: Array, form: Array, matches: Array, types: Array, definitions: Array, uses: Array
+) -> int:
     """Wherever a short form stands, it is described by its long form. The long form learns where its ends are."""
-    short_first, short_last, long_first, long_last = definitions
-    first, last, defined = occurrences(tokens, tokens.strings(short_first, short_last), tokens.document[short_first])
-    use, token, position = _members(first, last)
-    owner, long_token, long_position = _members(long_first, long_last)
-    yield Attributes.of("long form", long_position, long_token, NEAR, Family.CONTEXT)
-    yield Attributes.of("short form", position, token, NEAR, Family.CONTEXT)
-
-    def of_uses(name: str, definition: Array, values: Array, family: Family) -> Attributes:
-        member, value = join(defined[use], definition)
-        return Attributes.of(name, combine(values[value], position[member]), token[member], family=family)
-
-    numbers = np.arange(len(long_last))
-    ending = tokens.keys(token_form, long_last, long_last)
-    yield of_uses("long form's head", numbers, ending, Family.CONTEXT)
-    yield of_uses("long form's word", owner, form[long_token], Family.CONTEXT)
-    definition, match = expand(*np.searchsorted(lookup.first, [long_first, long_last + 1]))
-    fit = 2 * (lookup.first[match] == long_first[definition]) + (lookup.last[match] >= long_last[definition])
-    yield of_uses("long form's match", definition, combine(types[match], fit), Family.DICTIONARY)
-
-    definition, match = join(span_order(short_first, short_last), span_order(lookup.first, lookup.last))
-    member, value = join(owner, definition)
-    keys = combine(types[match[value]], long_position[member])
-    yield Attributes.of("short form's match", keys, long_token[member], family=Family.DICTIONARY)
-
-
-def _members(first: Array, last: Array) -> tuple[Array, Array, Array]:
-    """For each token of each span: the span, the token, and two bits for whether it opens and closes the span."""
-    span, token = expand(first, last + 1)
-    return span, token, 2 * (token == first[span]) + (token == last[span])
+    count: int = Int(0)
+    for number in range(len(definitions)):
+        defined = definitions[number]
+        short = range(from_token(matches, defined.short_first), from_token(matches, defined.short_first + 1))
+        for token in range(defined.long_first, defined.long_last + 1):
+            position = 4 + _position(token, defined.long_first, defined.long_last)
+            count = emit(out, count, token, DEFINED, position)
+            for match in short:
+                if matches[match].last == defined.short_last:
+                    count = emit(out, count, token, DEFINED_MATCH, mix(types[matches[match].type], position))
+    for first in range(len(uses)):
+        if uses[first].definition < 0:
+            continue
+        defined = definitions[uses[first].definition]
+        long = range(from_token(matches, defined.long_first), from_token(matches, defined.long_last + 1))
+        for token in range(first, uses[first].last + 1):
+            position = _position(token, first, uses[first].last)
+            count = emit(out, count, token, DEFINED, position)
+            count = emit(out, count, token, LONG_FORM_WORD, mix(~form[tokens[defined.long_last].word, HASH], position))
+            for word in range(defined.long_first, defined.long_last + 1):
+                count = emit(out, count, token, LONG_FORM_WORD, mix(form[tokens[word].word, HASH], position))
+            for match in long:
+                fit = 2 * (matches[match].first == defined.long_first) + (matches[match].last >= defined.long_last)
+                count = emit(out, count, token, DEFINED_MATCH, mix(mix(types[matches[match].type], fit), position))
+    return count

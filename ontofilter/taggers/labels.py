@@ -21,7 +21,7 @@ class Labels:
 
     def __init__(self, examples: Sequence[Example], tokens: Tokens, type: str, unlabelled: Spans) -> None:
         self.examples, self.tokens, self.type = examples, tokens, type
-        opening = tokens.document[tokens.sentence_bounds[:-1]]
+        opening = tokens["document"][tokens.sentence_bounds[:-1]]
         native = np.array([type in example.types - example.foreign for example in examples], bool)
         foreign = np.array([type in example.types & example.foreign for example in examples], bool)
         self.native, self.foreign = np.flatnonzero(native[opening]), np.flatnonzero(foreign[opening])
@@ -39,7 +39,7 @@ class Labels:
         self.first, self.last = first[outermost], last[outermost]
         self._right = np.concatenate([self.first, accepted[0]]), np.concatenate([self.last, accepted[1]])
         self._masked = masked & ~self._covered((self.first, self.last))
-        self._is_native = native[tokens.document]
+        self._is_native = native[tokens["document"]]
 
     def of_tokens(self) -> Array:
         """Each token's label, or -1 where it is masked or not labelled by this model's conventions."""
@@ -62,15 +62,16 @@ class Labels:
 
     def judge(self, lookup: Lookup) -> tuple[Array, Array]:
         """Whether each match is of a type that its example labels, and whether it is a mention or masked."""
-        own = np.array([type == self.type for type in lookup.types], bool)[lookup.type]
+        begin, end = lookup.rows["first"], lookup.rows["last"]
+        own = np.array([type == self.type for type in lookup.types], bool)[lookup.rows["type"]]
         index = SpanIndex(*self._right, np.zeros_like(self._right[0]))
-        right = index.find(lookup.first, lookup.last, np.zeros_like(lookup.first)) >= 0
+        right = index.find(begin, end, np.zeros_like(begin)) >= 0
         # "copper" in an enzyme's name says nothing against copper as a chemical.
         other = np.zeros(len(self.tokens), bool)
         first, last = self._spans(lambda example: [m for m in example.document.mentions if m.type != self.type])
         other[expand(first, last + 1)[1]] = True
-        own &= ~(other[lookup.first] & other[lookup.last] & (other[lookup.first - 1] | np.roll(other, -1)[lookup.last]))
-        return own & self._is_native[lookup.first], right | self._masked[lookup.first] | self._masked[lookup.last]
+        own &= ~(other[begin] & other[end] & (other[begin - 1] | np.roll(other, -1)[end]))
+        return own & self._is_native[begin], right | self._masked[begin] | self._masked[end]
 
     def _spans(self, mentions: Callable[[Example], list[Mention]]) -> Spans:
         rows = [(n, m.start, m.end) for n, e in enumerate(self.examples) if self.type in e.types for m in mentions(e)]

@@ -1,21 +1,35 @@
 """Fit the weights of a CRF or MEMM by AdaGrad, with attributes dropped at random."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ontofilter.arrays import Array, bounds_of, compiled
-from ontofilter.taggers.attributes import REACH, Attributes
-from ontofilter.taggers.chain import BEGIN, END, INSIDE, LABEL, LARGEST_SCORE, OUTSIDE, SOURCE, TARGET, condition, weigh
+from ontofilter.arrays import Array, bounds_of
+from ontofilter.machine import Unsigned, allocating, compiled
+from ontofilter.taggers.attributes import REACH, TEMPLATES, VALUE_BITS
+from ontofilter.taggers.chain import (
+    BEGIN,
+    END,
+    INSIDE,
+    LABEL,
+    LARGEST_SCORE,
+    MOST_STATES,
+    OUTSIDE,
+    SOURCE,
+    TARGET,
+    condition,
+    weigh,
+)
 from ontofilter.taggers.plan import Kind
 from ontofilter.taggers.weights import WINDOW, Column
-from ontofilter.text.hashing import index_keys, scramble
+from ontofilter.text.hashing import scramble
+from ontofilter.text.numbering import numbered
 from ontofilter.text.tokens import Tokens
 
 RATE, INERTIA, DROPOUT = 0.1, 0.3, 0.3
 MARGIN = 1.5  # in training, wrong labels get this head start
-LEAST_STRENGTH, ALWAYS_KEPT = 0.2, 30_000
+LEAST_STRENGTH, ALWAYS_KEPT = 0.27, 30_000
 FEWEST_USES, NEGLIGIBLE = 2, 1e-5
 TEMPLATE_BITS = 8
 TEMPLATE_MASK = (1 << TEMPLATE_BITS) - 1
@@ -33,23 +47,23 @@ class Design:
     An item of a bag is the attribute's first row of weights and its template. It has a row for each offset.
     """
 
-    def __init__(self, tokens: Tokens, of_words: Iterable[Attributes], of_tokens: Iterable[Attributes]) -> None:
-        self.sentence_bounds, self.word_bag = tokens.sentence_bounds, tokens.word + len(tokens)
-        uses = np.bincount(tokens.word, minlength=len(tokens.vocabulary))
+    def __init__(self, tokens: Tokens, of_words: Array, of_tokens: Sequence[Array]) -> None:
+        self.sentence_bounds, self.word_bag = tokens.sentence_bounds, tokens["word"].astype(np.int64) + len(tokens)
+        uses = np.bincount(tokens["word"], minlength=len(tokens.vocabulary))
         templates: list[tuple[int, int, int]] = []
-        owners, items, keys, offsets = [], [], [], []
+        owners, items = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
+        keys, offsets = [np.empty(0, np.uint32)], [np.empty(0, np.int8)]
         rows = 0
-        for attributes, shift in ((of_words, len(tokens)), (of_tokens, 0)):
-            for owner, key, (low, high), family in attributes:
-                number = index_keys(key)[1]
+        for attributes, shift in (([of_words], len(tokens)), (of_tokens, 0)):
+            for template, owner, key in _by_template(attributes):
+                (low, high), family = TEMPLATES[template]
+                number, example = numbered(key)
                 common = np.bincount(number, uses[owner] if shift else None) >= FEWEST_USES
-                distinct = np.empty(len(common), np.uint32)
-                distinct[number] = key
                 first_row = rows + (np.cumsum(common) - 1) * (high - low + 1)
                 kept = common[number]
                 owners.append((owner[kept] + shift).astype(np.int32))
                 items.append(first_row[number[kept]] << TEMPLATE_BITS | len(templates))
-                keys.append(np.repeat(distinct[common], high - low + 1))
+                keys.append(np.repeat(key[example[common]], high - low + 1))
                 offsets.append(np.tile(np.arange(low, high + 1, dtype=np.int8), common.sum()))
                 templates.append((low, high, family))
                 rows += len(keys[-1])
@@ -59,6 +73,14 @@ class Design:
         self.items, filled = np.empty(self.bounds[-1], np.int64), self.bounds[:-1].copy()
         while owners:
             _fill(self.items, filled, owners.pop(), items.pop())
+
+
+def _by_template(parts: Sequence[Array]) -> Iterator[tuple[int, Array, Array]]:
+    for attributes in parts:
+        templates = attributes["key"] >> VALUE_BITS
+        for template in np.flatnonzero(np.bincount(templates)).tolist():
+            own = attributes.compress(templates == template)
+            yield template, own["owner"], own["key"]
 
 
 def fit(design: Design, stages: Sequence[Sequence[Epoch]], kind: Kind, edges: Array, seed: int) -> tuple[Column, Array]:
@@ -104,7 +126,7 @@ def _fill(items: Array, filled: Array, owner: Array, item: Array) -> None:
         filled[owner[index]] += 1
 
 
-@compiled
+@allocating
 def _epoch(
     sentences: Array,
     allowed: Array,
@@ -132,7 +154,7 @@ def _epoch(
         for position in range(size):
             for label in range(labels):
                 scores[position, label] += MARGIN * (1 - (right[position] >> label & 1))
-        for position in range(size if local and is_chain else 0):  # as in `chain.look_ahead`
+        for position in range(size if local and is_chain else 0):  # as in `decoding._read_scores`
             ahead = scores[position + 1, END] - scores[position + 1, OUTSIDE]
             scores[position, BEGIN] += ahead
             scores[position, INSIDE] += ahead
@@ -159,7 +181,7 @@ def _epoch(
             transitions[0, edge] += RATE * of_edges[edge] / np.sqrt(transitions[1, edge])
 
 
-@compiled
+@allocating
 def _sample(text: Text, begin: int, end: int, families: int, backward: bool, noise: int) -> Array:
     """The attributes of a sentence that dropout spares: each row of weights, and the position that it scores."""
     _, word_bag, bounds, items, templates = text
@@ -173,7 +195,7 @@ def _sample(text: Text, begin: int, end: int, families: int, backward: bool, noi
             for index in range(bounds[bag], bounds[bag + 1]):
                 template, row = items[index] & TEMPLATE_MASK, items[index] >> TEMPLATE_BITS
                 draw += 1
-                kept = scramble(np.uint64(draw)) >> np.uint64(54) >= DROPOUT * 1024
+                kept = scramble(Unsigned(draw)) >> Unsigned(54) >= DROPOUT * 1024
                 kept &= templates[template, 2] & families != 0
                 for offset in range(templates[template, 0], templates[template, 1] + 1):
                     target = position + offset * step
@@ -183,7 +205,7 @@ def _sample(text: Text, begin: int, end: int, families: int, backward: bool, noi
     return used[:count]
 
 
-@compiled
+@allocating
 def _gradient(
     scores: Array, size: int, transitions: Array, edges: Array, right: Array, local: bool
 ) -> tuple[Array, Array]:
@@ -193,14 +215,14 @@ def _gradient(
         for label in range(scores.shape[1]):
             score = scores[position, label] - scores[position, 0] if position < size or not label else -np.inf
             emissions[position, label] = np.exp(min(max(score, -LARGEST_SCORE), LARGEST_SCORE))
-    expected = np.empty((len(scores), len(edges)))
-    weigh(expected, emissions, np.exp(transitions), edges, local)
+    expected, room = np.empty((len(scores), len(edges))), np.empty((2, MOST_STATES))
+    weigh(expected, emissions, np.exp(transitions), edges, local, room)
     wanted = expected.copy()
-    condition(wanted, right, edges)
+    condition(wanted, right, edges, room)
     if not local:
         free = right.copy()
         free[:size] = -1
-        condition(expected, free, edges)
+        condition(expected, free, edges, room)
     gradient = np.zeros(scores.shape, np.float32)
     of_edges, reached = np.zeros(len(edges)), np.zeros((len(scores) + 1, edges[-1, SOURCE] + 1, 2))
     reached[0, 0, 0] = reached[0, 0, 1] = 1

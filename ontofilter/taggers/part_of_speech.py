@@ -14,9 +14,9 @@ from ontofilter.storage import atomic, map_arrays, read_manifest, save_arrays, w
 from ontofilter.taggers.attributes import word_attributes
 from ontofilter.taggers.plan import Family, Kind
 from ontofilter.taggers.rows import Rows
-from ontofilter.taggers.weights import LANES, SIGNS, Column, Weights, spread
+from ontofilter.taggers.weights import LANES, Column, Weights
 from ontofilter.text.tokens import Tokens
-from ontofilter.text.vocabulary import Vocabulary, Words
+from ontofilter.text.vocabulary import Vocabulary
 
 CLASSES = {
     "other": "",
@@ -38,15 +38,11 @@ LEAF = re.compile(r"\((?!-NONE-)([^\s()]+) ([^\s()]+)\)")
 BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 
 
-def tags_from(sums: Array, rows: Rows) -> Array:
-    """Each token's class, from sums whose first columns are this tagger's."""
-    tags: Array = (sums[:, :COLUMNS] + SIGNS).view(np.uint16).argmax(axis=1)[rows.of_token]
-    return tags
-
-
 def tag(tokens: Tokens, weights: Weights) -> Array:
-    words, rows = tokens.vocabulary.words, Rows(tokens)
-    return tags_from(spread(weights.of_words(len(words), word_attributes(Words(words))), tokens.word, rows), rows)
+    """Each token's class."""
+    rows = Rows(tokens)
+    tags: Array = weights.of_tokens(tokens, rows)[:, : len(CLASSES)].argmax(axis=1)[rows.of_token[:-1]]
+    return tags
 
 
 @cache
@@ -66,14 +62,14 @@ def read_trees(files: Iterable[Path]) -> tuple[Tokens, Array]:
             classes += [number.get(tag, 0) for tag, _ in leaves] + [0]
     tokens = Tokens([Document.from_text("".join(words))], Vocabulary())
     starts = bounds_of(np.array([len(word) for word in words]))
-    return tokens, np.array(classes)[np.searchsorted(starts, tokens.start, "right") - 1]
+    return tokens, np.array(classes)[np.searchsorted(starts, tokens["start"], "right") - 1]
 
 
 def train_part_of_speech(files: Iterable[Path], folder: Path = SHIPPED) -> None:
     from ontofilter.taggers.learning import Design, Epoch, fit
 
     tokens, classes = read_trees(files)
-    design = Design(tokens, word_attributes(Words(tokens.vocabulary.words)), [])
+    design = Design(tokens, word_attributes(tokens.vocabulary.words()), [])
     edges = np.array([(0, label, 0) for label in range(len(CLASSES))], np.uint8)
     epochs = [Epoch(np.arange(len(tokens.sentence_bounds) - 1), 1 << classes)] * EPOCHS
     (key, offset, values), _ = fit(design, [epochs], Kind(0, ~Family(0), 0, local=True), edges, 0)

@@ -4,13 +4,22 @@ import numpy as np
 
 from ontofilter.arrays import Array, bounds_of, expand, join, run_starts
 from ontofilter.taggers.spans import Found, SpanIndex, best_of_namesakes
-from ontofilter.text.hashing import hash_strings
-from ontofilter.text.short_forms import Definitions
+from ontofilter.text.hashing import hash_lines
 from ontofilter.text.tokens import HYPHEN, Tokens
-from ontofilter.text.vocabulary import GREEK_NAMES, PUNCTUATION, Describe, Words, one_of, spelled_form, word_kind
+from ontofilter.text.vocabulary import (
+    DIGITS,
+    GREEK,
+    LETTERS,
+    PUNCTUATION,
+    Describe,
+    Words,
+    one_of,
+    spelled_form,
+    word_shape,
+)
 
-SEPARATOR = one_of("/", "and", "or", ",", "(")
-OPENING, CLOSING = one_of("(", "[", "{"), one_of(")", "]", "}")
+SEPARATOR = one_of("/ and or , (")
+OPENING, CLOSING = one_of("( [ {"), one_of(") ] }")
 PLAUSIBLE, PLAUSIBLE_PART, PLAUSIBLE_KIN, CONVINCED = 0.02, 0.2, 0.1, 0.5
 
 
@@ -18,7 +27,7 @@ class PostProcessor:
     """The rules were written for one corpus's genes. So that they serve any type, most ask the tagger's `lattice`
     whether it finds their result at all plausible."""
 
-    def __init__(self, tokens: Tokens, definitions: Definitions, lattice: Found) -> None:
+    def __init__(self, tokens: Tokens, definitions: Array, lattice: Found) -> None:
         self.tokens, self.definitions, self.lattice = tokens, definitions, lattice
         self._index, self._probability = SpanIndex(*lattice[:3]), np.append(lattice.confidence, 0)
 
@@ -29,7 +38,7 @@ class PostProcessor:
     def separate(self, found: Found) -> Found:
         """[DER/Egfr] is [DER]/[Egfr], and so for "and", a comma, and a second name in brackets."""
         span, token = expand(found.first + 1, np.maximum(found.last, found.first + 1))
-        at = np.flatnonzero(self.tokens.vocabulary.column(SEPARATOR)[self.tokens.word[token]])
+        at = np.flatnonzero(self.tokens.vocabulary.column(SEPARATOR)[self.tokens["word"][token]])
         span, token, whole = span[at], token[at], found.take(span[at])
         bracketed = self._is(OPENING, token) & self._is(CLOSING, whole.last)
         left, right = whole._replace(last=token - 1), whole._replace(first=token + 1, last=whole.last - bracketed)
@@ -42,8 +51,9 @@ class PostProcessor:
     def extend_prefixes(self, found: Found) -> Found:
         """m-[Stat5b] is [m-Stat5b]."""
         tokens, hyphen, letter = self.tokens, np.maximum(found.first - 1, 0), np.maximum(found.first - 2, 0)
-        prefixed = tokens.attached[found.first] & tokens.attached[hyphen] & ~tokens.attached[letter]
-        prefixed &= (tokens.initial[hyphen] == HYPHEN) & (tokens.end[letter] - tokens.start[letter] == 1)
+        attached = tokens.table["attached"]
+        prefixed = attached[found.first] & attached[hyphen] & ~attached[letter]
+        prefixed &= (tokens["initial"][hyphen] == HYPHEN) & (tokens["end"][letter] - tokens["start"][letter] == 1)
         longer = found._replace(first=letter).take(prefixed)
         return _preferring(longer.take(self._belief(longer) >= PLAUSIBLE), found)
 
@@ -62,7 +72,7 @@ class PostProcessor:
 
     def add_short_forms(self, found: Found) -> Found:
         """A short form is a name if a name ends where its long form does, and covers that."""
-        short_first, short_last, long_first, long_last = self.definitions
+        short_first, short_last, long_first, long_last = self.definitions.view((np.int32, 4)).T.astype(np.int64)
         order = np.argsort(long_last, kind="stable")
         span, definition = join(found.last, long_last[order])
         definition, long = order[definition], found.take(span)
@@ -81,20 +91,19 @@ class PostProcessor:
         return _preferring(found, Found.concatenate(added))
 
     def _balanced(self, first: int, last: int, step: Array) -> list[tuple[int, int]]:
-        tokens, surplus = self.tokens, step[first : last + 1].sum()
-        if surplus == 1 and tokens.attached[last + 1] and step[last + 1] == -1:
+        tokens, attached, surplus = self.tokens, self.tokens.table["attached"], step[first : last + 1].sum()
+        if surplus == 1 and attached[last + 1] and step[last + 1] == -1:
             opening = first + np.flatnonzero(step[first : last + 1] == 1)[-1]
-            if tokens.attached[opening]:
+            if attached[opening]:
                 return [(first, last + 1)]
-        if surplus == -1 and tokens.attached[first] and step[first - 1] == 1 and step[last] == 0:
+        if surplus == -1 and attached[first] and step[first - 1] == 1 and step[last] == 0:
             return [(first - 1, last)]
         cuts = [first - 1, *(first + np.flatnonzero(step[first : last + 1])).tolist(), last + 1]
-        kind = tokens.vocabulary.column(word_kind)
         parts = [(a + 1, b - 1) for a, b in zip(cuts, cuts[1:], strict=False) if b - a > 1]
-        return [(a, b) for a, b in parts if PUNCTUATION not in (kind[tokens.word[a]], kind[tokens.word[b]])]
+        return [(a, b) for a, b in parts if PUNCTUATION not in tokens["kind"][[a, b]]]
 
     def _is(self, describe: Describe, token: Array) -> Array:
-        flags: Array = self.tokens.vocabulary.column(describe)[self.tokens.word[token]]
+        flags: Array = self.tokens.vocabulary.column(describe)[self.tokens["word"][token]] > 0
         return flags
 
     def _belief(self, spans: Found) -> Array:
@@ -109,5 +118,8 @@ def _preferring(favoured: Found, others: Found) -> Found:
 
 
 def _family_form(words: Words) -> Array:
-    variable = [word[:1] == "#" or word in GREEK_NAMES or (len(word) == 1 and word.isalpha()) for word in words.folded]
-    return hash_strings(["*" if varies else word for word, varies in zip(words.text, variable, strict=True)])
+    form, kind = hash_lines(words.lines, words.count), words[word_shape]["kind"]
+    form[(kind == DIGITS) | (kind == GREEK) | ((kind == LETTERS) & (words[word_shape]["length"] == 1))] = hash_lines(
+        "*\n", 1
+    )
+    return form

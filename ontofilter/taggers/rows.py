@@ -8,18 +8,15 @@ from ontofilter.text.tokens import Tokens
 
 
 class Rows:
-    def __init__(self, tokens: Tokens) -> None:
-        sizes = np.diff(tokens.sentence_bounds)
-        self.sentence = np.repeat(np.arange(len(sizes)), sizes)
-        self.of_token = np.arange(len(tokens)) + REACH * (self.sentence + 1)
-        self.token = np.full(len(tokens) + REACH * (len(sizes) + 1), -1)
-        self.token[self.of_token] = np.arange(len(tokens))
+    """`of_token` has one more value, which is next to no token's."""
 
-    def __len__(self) -> int:
-        return len(self.token)
+    def __init__(self, tokens: Tokens) -> None:
+        self.bounds = bounds = tokens.sentence_bounds
+        self.count = len(tokens) + REACH * len(bounds)
+        self.of_token: Array = np.arange(REACH, len(tokens) + REACH + 1) + REACH * tokens.sentence
 
     def neighbours(self, values: Array) -> tuple[Array, Array]:
         """The values of the token before and after each token; 0 at the edge of a sentence."""
-        padded = np.zeros(len(self), values.dtype)
-        padded[self.of_token] = values
-        return padded[self.of_token - 1], padded[self.of_token + 1]
+        padded, own = np.zeros(self.count, values.dtype), self.of_token[:-1]
+        padded[own] = values
+        return padded[own - 1], padded[own + 1]

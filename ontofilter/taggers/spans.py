@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontofilter.arrays import Array, compiled
-from ontofilter.text.hashing import combine, find, index_keys
+from ontofilter.arrays import Array
+from ontofilter.machine import compiled
+from ontofilter.text.hashing import combine
+from ontofilter.text.key_table import KeyTable
+from ontofilter.text.numbering import numbered
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import Describe
 
@@ -34,41 +37,43 @@ class SpanIndex:
     """Numbers distinct spans with their types, in the order in which they first occur."""
 
     def __init__(self, first: Array, last: Array, type: Array) -> None:
-        self._slots, self.numbers = index_keys(combine(first << 32 | last, type))
-        self.example = np.empty(self.numbers.max(initial=-1) + 1, np.int64)
-        self.example[self.numbers] = np.arange(len(first))
+        keys = combine(combine(first, last), type)
+        self.numbers, self.example = numbered(keys)
+        self._table, order = KeyTable.sorting(keys[self.example])
+        self._numbers = np.append(order, -1)
 
     def find(self, first: Array, last: Array, type: Array) -> Array:
         """Each span's number, or -1."""
-        return find(self._slots, combine(first << 32 | last, type))
+        numbers: Array = self._numbers[self._table.find(combine(combine(first, last), type))]
+        return numbers
 
 
 def best_of_namesakes(tokens: Tokens, form: Describe, known: Found, first: Array, last: Array, type: Array) -> Array:
     """For each span, the highest confidence among the `known` of its document and type that have the same form."""
 
     def names(first: Array, last: Array, type: Array) -> Array:
-        return combine(tokens.keys(form, first, last), tokens.document[first] << 16 | type)
+        return combine(combine(tokens.keys(form, first, last), tokens["document"][first]), type)
 
-    slots, name = index_keys(names(*known[:3]))
-    best = np.zeros(len(name) + 1, np.float32)
-    np.maximum.at(best, name, known.confidence)
-    highest: Array = best[find(slots, names(first, last, type))]
+    name = numbered(np.append(names(*known[:3]), names(first, last, type)))[0]
+    best = np.zeros(len(name), np.float32)
+    np.maximum.at(best, name[: len(known.first)], known.confidence)
+    highest: Array = best[name[len(known.first) :]]
     return highest
 
 
 def apart(first: Array, last: Array, group: Array, merit: Array) -> Array:
     """Whether each span is kept, if the best are taken first and none may overlap another of its group."""
     taken = np.zeros((group.max(initial=0) + 1, last.max(initial=0) + 1), bool)
-    return _apart(np.argsort(-merit, kind="stable"), first, last, group, taken)
+    kept = np.empty(len(first), bool)
+    _apart(kept, np.argsort(-merit, kind="stable"), first, last, group, taken)
+    return kept
 
 
 @compiled
-def _apart(order: Array, first: Array, last: Array, group: Array, taken: Array) -> Array:
-    kept = np.empty(len(order), np.bool_)
+def _apart(kept: Array, order: Array, first: Array, last: Array, group: Array, taken: Array) -> None:
     for span in order:
         kept[span] = True
         for token in range(first[span], last[span] + 1):
             kept[span] &= not taken[group[span], token]
         for token in range(first[span], last[span] + 1):
             taken[group[span], token] |= kept[span]
-    return kept

@@ -9,7 +9,6 @@ import numpy as np
 
 from ontofilter.arrays import Array
 from ontofilter.corpora.example import Example
-from ontofilter.lexicon.candidates import Candidates
 from ontofilter.lexicon.compile import VERSION
 from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.lookup import Lookup
@@ -24,14 +23,14 @@ from ontofilter.taggers.context import token_attributes
 from ontofilter.taggers.ensemble import Tagger, Taggers
 from ontofilter.taggers.labels import Labels, Spans
 from ontofilter.taggers.learning import Design, Epoch, fit
-from ontofilter.taggers.plan import CHARACTERS, KINDS, Family, Plan, plan_for
+from ontofilter.taggers.plan import CHARACTERS, KINDS, Plan, plan_for
 from ontofilter.taggers.rows import Rows
 from ontofilter.taggers.screen import Screen, likely_false
 from ontofilter.taggers.weights import Column, Weights
-from ontofilter.text.hashing import HASH, hash_strings
-from ontofilter.text.short_forms import find_definitions
+from ontofilter.text.hashing import hash_strings
+from ontofilter.text.short_forms import ShortForms
 from ontofilter.text.tokens import Tokens
-from ontofilter.text.vocabulary import Vocabulary, Words
+from ontofilter.text.vocabulary import Vocabulary
 
 __all__ = ["Plan", "plan_for", "train_taggers"]
 
@@ -65,16 +64,17 @@ def _content(examples: Sequence[Example]) -> str:
 def _train(examples: Sequence[Example], lexicon: Lexicon, plan: Plan, seed: int) -> Taggers:
     tokens = Tokens([example.document for example in examples], Vocabulary())
     matches = lexicon.match(tokens, Role.DICTIONARY)
-    lookup = lexicon.evidence(tokens, matches)
-    labels = [Labels(examples, tokens, t, _unlabelled(examples, tokens, lexicon, matches, t)) for t in plan.kinds]
+    lookup = Lookup.of(tokens, lexicon, matches)
+    labels = [Labels(examples, tokens, t, _unlabelled(examples, tokens, lexicon.types, matches, t)) for t in plan.kinds]
     labels = [own for own in labels if len(own.native)]
-    screen, grammar = _screen(plan, lookup, labels), part_of_speech.load_part_of_speech()
-    tags = part_of_speech.tag(tokens, grammar)
-    in_context = token_attributes(tokens, Rows(tokens), tags, screen.apply(lookup), find_definitions(tokens))
-    design = Design(tokens, word_attributes(Words(tokens.vocabulary.words)), in_context)
+    screen = _screen(plan, lookup, labels)
+    grammar = part_of_speech.load_part_of_speech() if plan.part_of_speech else None
+    tags = part_of_speech.tag(tokens, grammar) if grammar else None
+    in_context = token_attributes(tokens, Rows(tokens), tags, screen.apply(lookup), ShortForms(tokens))
+    design = Design(tokens, word_attributes(tokens.vocabulary.words()), in_context)
     trained = [_train_one(design, own, kind, plan, seed) for own in labels for kind in plan.kinds[own.type]]
-    weights = Weights.of(grammar.columns() + [column for _, column in trained])
-    return Taggers([tagger for tagger, _ in trained], weights, screen)
+    weights = Weights.of([column for _, column in trained])
+    return Taggers([tagger for tagger, _ in trained], weights, screen, grammar)
 
 
 def _train_one(design: Design, labels: Labels, name: str, plan: Plan, seed: int) -> tuple[Tagger, Column]:
@@ -82,8 +82,6 @@ def _train_one(design: Design, labels: Labels, name: str, plan: Plan, seed: int)
         column, transitions, rescorer = fit_characters(labels.tokens, labels.of_tokens(), seed)
         return Tagger(labels.type, name, transitions, rescorer), column
     kind = KINDS[name]
-    if not plan.part_of_speech:
-        kind = kind._replace(families=kind.families & ~Family.PART_OF_SPEECH)
     epochs = int(np.clip(FEWEST_STEPS // len(labels.native), EPOCHS, MOST_EPOCHS))
     strict, lenient = (Epoch(labels.native, labels.allowed(kind.backward, lenient)) for lenient in (False, True))
     stages = [[strict] * STRICT_EPOCHS + [lenient] * (epochs - STRICT_EPOCHS)]
@@ -99,18 +97,18 @@ def _screen(plan: Plan, lookup: Lookup, labels: Sequence[Labels]) -> Screen:
     return Screen(np.concatenate([np.empty(0, np.uint64), *lists]), hidden, plan.longest_first)
 
 
-def _unlabelled(examples: Sequence[Example], tokens: Tokens, lexicon: Lexicon, matches: Candidates, type: str) -> Spans:
+def _unlabelled(examples: Sequence[Example], tokens: Tokens, types: Sequence[str], matches: Array, type: str) -> Spans:
     """The matches of concepts that their corpus leaves out on purpose."""
-    own = matches.take(np.array([name == type for name in lexicon.types])[matches.type] & (matches.level < DERIVED))
-    ids, left_out = lexicon.ids(own.concept), np.zeros(own.size, bool)
+    own = matches.compress(np.array([name == type for name in types])[matches["type"]] & (matches["level"] < DERIVED))
+    left_out, document = np.zeros(len(own), bool), tokens["document"][own["first"]]
 
     def among(chosen: frozenset[str]) -> Array:
-        return np.isin(ids, hash_strings(list(chosen))[:, HASH])
+        return np.isin(own["id"], hash_strings(list(chosen)))
 
     for corpus, example in {example.corpus: example for example in examples}.items():
         if example.masked_ids or type in example.labelled_ids:
             unused = among(example.masked_ids)
             if type in example.labelled_ids:
                 unused |= ~among(example.labelled_ids[type])
-            left_out |= unused & np.array([other.corpus == corpus for other in examples])[tokens.document[own.first]]
-    return own.first[left_out], own.last[left_out]
+            left_out |= unused & np.array([other.corpus == corpus for other in examples])[document]
+    return own["first"][left_out], own["last"][left_out]

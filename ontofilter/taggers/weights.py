@@ -1,22 +1,26 @@
-"""The weights of several taggers in one sparse table, so that one look-up of an attribute serves them all.
+"""The weights of several taggers in one table, so that one look-up of an attribute serves them all.
 
-A column holds four scores as 16-bit fixed-point lanes of one 64-bit number. One addition sums all four, exactly.
+A row is for one attribute and one token of its window. It has four lanes of 8-bit fixed-point weights for each
+tagger, and the token's offset in its last lane. Sums have 16 bits, and are exact.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ontofilter.arrays import Array, bounds_of, compiled, run_starts
-from ontofilter.taggers.attributes import REACH, Attributes
+from ontofilter.arrays import Array, expand, run_starts
+from ontofilter.machine import AHEAD, LANES_AT_ONCE, Int, Unsigned, add_lanes, compiled, prefetch
+from ontofilter.taggers.attributes import REACH, word_attributes
 from ontofilter.taggers.rows import Rows
-from ontofilter.text.hashing import find, index_keys
+from ontofilter.text.key_table import KeyTable, scrambled
+from ontofilter.text.tokens import Tokens
+from ontofilter.text.vocabulary import Words
 
 LANES, WINDOW = 4, 2 * REACH + 1
 UNIT = 1 / 32  # so a sum may reach ±1024
-ROWS_AT_ONCE = 1024  # turned within the processor's cache
-SIGNS = np.uint64(0x8000_8000_8000_8000)
+LARGEST = 127  # a larger weight takes several rows
+FOLLOWS = 1  # the flag of a row that has the key of the one before
 
 
 class Column(NamedTuple):
@@ -37,75 +41,71 @@ class Column(NamedTuple):
 
 class Weights:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        self.arrays = {name: arrays[name] for name in ("keys", "sizes", "offsets", "columns", "values", "width")}
-        self.width = int(arrays["width"][0])
-        self._slots = index_keys(arrays["keys"].astype(np.uint64))[0]
-        self._bounds = bounds_of(arrays["sizes"]).astype(np.int32)
-        self._cells = arrays["offsets"].astype(np.int16) * np.int16(self.width) + arrays["columns"]
-        self._packed = (arrays["values"].view(np.uint64).ravel() ^ SIGNS) - SIGNS
+        self.arrays = {name: arrays[name] for name in ("buckets", "fingerprints", "values")}
+        self._table, self._values = KeyTable(arrays["buckets"], arrays["fingerprints"]), arrays["values"].reshape(-1)
+        self.width = int(arrays["values"].shape[1])
 
     @classmethod
     def of(cls, columns: Sequence[Column]) -> "Weights":
-        key, offset, values = map(np.concatenate, zip(*columns, strict=True))
-        column = np.repeat(np.arange(len(columns)), [len(own.key) for own in columns])
-        order = np.argsort(key, kind="stable")
-        starts = np.flatnonzero(run_starts(key[order]))
-        return cls(
-            {
-                "keys": key[order][starts].astype(np.uint32),
-                "sizes": np.diff(starts, append=len(key)).astype(np.uint16),
-                "offsets": offset[order].astype(np.int8),
-                "columns": column[order].astype(np.int16),
-                "values": np.rint(values[order] / UNIT).astype(np.int16),
-                "width": np.array([len(columns)]),
-            }
+        places = [np.empty(0, np.int64), *(own.key.astype(np.int64) * WINDOW + own.offset + REACH for own in columns)]
+        place, row = np.unique(np.concatenate(places), return_inverse=True)
+        values = np.zeros((len(place), (LANES * len(columns) // LANES_AT_ONCE + 1) * LANES_AT_ONCE), np.int16)
+        for number, (own, rows) in enumerate(
+            zip(columns, np.split(row, np.cumsum([*map(len, places)]))[1:-1], strict=True)
+        ):
+            np.add.at(
+                values[:, LANES * number : LANES * (number + 1)], rows, np.rint(own.values / UNIT).astype(np.int16)
+            )
+        keys = scrambled(place // WINDOW)
+        order = keys.argsort(kind="stable")
+        shares = -(-np.abs(values).max(axis=1, initial=0)[order].astype(np.int64) // LARGEST)
+        position, share = expand(0 * shares, shares)
+        row = order[position]
+        values = ((values[row] + share[:, None].astype(np.int16)) // shares[position, None].astype(np.int16)).astype(
+            "i1"
         )
+        values[:, -1] = place[row] % WINDOW - REACH
+        return cls({**KeyTable.of(keys[row], ~run_starts(keys[row]) * np.uint8(FOLLOWS))._asdict(), "values": values})
 
-    def columns(self) -> list[Column]:
-        arrays = self.arrays
-        whole = np.repeat(arrays["keys"], arrays["sizes"]), arrays["offsets"], arrays["values"] * UNIT
-        return [Column(*(part[arrays["columns"] == number] for part in whole)) for number in range(self.width)]
-
-    def add(self, sums: Array, row_of: Array, attributes: Iterable[Attributes]) -> None:
+    def add(self, sums: Array, row_of: Array, attributes: Array) -> None:
         """Add each attribute's weights to the rows of `sums` around its owner's."""
-        for owner, key, _, _ in attributes:
-            cell = row_of[owner] * self.width
-            _add(sums.reshape(-1), cell, find(self._slots, key), self._bounds, self._cells, self._packed)
+        found = self._table.find(attributes["key"])
+        _add(sums.reshape(-1), self.width, row_of, attributes, found, self._table.fingerprints, self._values)
 
-    def of_words(self, count: int, attributes: Iterable[Attributes]) -> Array:
+    def of_tokens(self, tokens: Tokens, rows: Rows) -> Array:
+        """Each row's sums over the words in its window."""
+        sums = np.zeros((rows.count, self.width), np.int16)
+        of_words = tokens.vocabulary.column(self._of_words).reshape(-1)
+        _spread(sums.reshape(-1), self.width, rows.of_token, tokens.table, of_words)
+        return sums
+
+    def _of_words(self, words: Words) -> Array:
         """For each word, what it adds to each token of its window."""
-        sums = np.zeros((count, WINDOW * self.width), np.uint64)
-        self.add(sums, np.arange(count) * WINDOW + REACH, attributes)
+        sums = np.zeros((words.count, WINDOW * self.width), np.int16)
+        self.add(sums, np.arange(REACH, words.count * WINDOW, WINDOW), word_attributes(words))
         return sums
 
 
-def spread(of_words: Array, word: Array, rows: Rows) -> Array:
-    """Each row's sums over the words in its window."""
-    sums = np.zeros((len(rows), of_words.shape[1] // WINDOW), np.uint64)
-    _spread(sums.reshape(-1), (rows.of_token - REACH) * sums.shape[1], of_words, word)
-    return sums
-
-
-def lanes(sums: Array) -> Array:
-    """The scores as multiples of UNIT, by column, row and lane."""
-    by_column = np.empty(sums.shape[::-1], np.uint64)
-    for begin in range(0, len(sums), ROWS_AT_ONCE):
-        by_column[:, begin : begin + ROWS_AT_ONCE] = ((sums[begin : begin + ROWS_AT_ONCE] + SIGNS) ^ SIGNS).T
-    return by_column.view(np.int16).reshape(*by_column.shape, LANES)
+@compiled
+def _add(sums: Array, width: int, row_of: Array, attributes: Array, found: Array, flags: Array, values: Array) -> None:
+    for number in range(len(found)):
+        soon = Int(found[min(number + AHEAD, len(found) - 1)]) * width
+        prefetch(values, soon + width - 1)
+        prefetch(values, soon - 1)
+        row = Int(found[number])
+        while row >= 0:
+            target = (row_of[attributes[number].owner] + values[Unsigned((row + 1) * width - 1)]) * width
+            for lane in range(0, width, LANES_AT_ONCE):
+                add_lanes(sums, target + lane, values, row * width + lane)
+            row = row - 1 if flags[row] & FOLLOWS else -1
 
 
 @compiled
-def _add(sums: Array, cell: Array, found: Array, bounds: Array, cells: Array, packed: Array) -> None:
-    for index in range(len(found)):
-        if found[index] >= 0:
-            origin = cell[index]
-            for entry in range(np.uint64(bounds[found[index]]), np.uint64(bounds[found[index] + 1])):
-                sums[np.uint64(origin + cells[entry])] += packed[entry]  # unsigned indices need no test of their sign
-
-
-@compiled
-def _spread(sums: Array, cell: Array, of_words: Array, word: Array) -> None:
-    for token in range(len(word)):
-        target, source = sums[cell[token] :], of_words[word[token]]
-        for index in range(len(source)):
-            target[index] += source[index]
+def _spread(sums: Array, width: int, row_of: Array, tokens: Array, of_words: Array) -> None:
+    size = WINDOW * width
+    for token in range(len(tokens) - 1):
+        soon = tokens[min(token + AHEAD // 3, len(tokens) - 1)].word * size
+        target, source = (row_of[token] - REACH) * width, tokens[token].word * size
+        for lane in range(0, size, LANES_AT_ONCE):
+            prefetch(of_words, soon + lane)
+            add_lanes(sums, target + lane, of_words, source + lane)

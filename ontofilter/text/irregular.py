@@ -31,4 +31,8 @@ ADJECTIVES = _pairs("""
     neoplastic:neoplasm hyperplastic:hyperplasia dysplastic:dysplasia hypoplastic:hypoplasia anemic:anemia
     viral:virus fungal:fungus murine:mouse bovine:cattle porcine:pig ovine:sheep canine:dog feline:cat
     equine:horse avian:bird fetal:fetus larval:larva rectal:rectum anal:anus ileal:ileum cecal:cecum
+    biliary:bile colorectal:colorectum articular:joint respiratory:respiration olfactory:olfaction gustatory:taste
+    locomotor:locomotion contractile:contraction secretory:secretion migratory:migration circulatory:circulation
+    excretory:excretion auditory:hearing cervical:cervix meningeal:meninx phalangeal:phalanx umbilical:umbilicus
+    pathogenic:pathogen estrogenic:estrogen androgenic:androgen carcinogenic:carcinogen mitogenic:mitogen
 """)

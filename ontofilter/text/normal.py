@@ -1,14 +1,13 @@
 """The one normaliser for names and text: a word's forms, from the nearly exact to the very loose.
 
-Each function takes many words at once, so that a regular expression runs once over all of them.
+Most functions take many words at once, each ended by a line break, so that a regular expression runs only once.
 """
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-import regex
 import Stemmer
 
 from ontofilter.text.irregular import ADJECTIVES, PLURALS
@@ -46,25 +45,30 @@ SINGULAR = _rules(
     (r"s(?<=\w[^\Wsui]s)$", ""),
     (r"ae$", "a"),
 )
-# Latin and adjectival endings that the stemmer leaves: nucleus, nuclei and nuclear share a key.
-ENDING = re.compile(r"(?<=\w{4})(?:ous|ian|us|um|on|is|ar|al|ic|[aeio]){1,3}$", re.MULTILINE)
-SLIPS = _rules(("y", "i"), ("ph", "f"), (r"([b-df-hj-np-tv-z])(?=\1)", ""))
-LONG_GREEK = "|".join(name for name in GREEK_NAMES if len(name) > 3)
-GREEK_AT_END = re.compile(f"(?:{LONG_GREEK})$", re.MULTILINE)
-GREEK_WITHIN = re.compile(
-    rf"(?:{LONG_GREEK})\w{{0,3}}$", re.MULTILINE
-)  # NFkappaB is a symbol, and keeps the key of NF-kappa B
-SIGN_NAMES = {"+": "positive", MINUS: "negative"}
-WORD = regex.compile(
-    r"(?<=\p{L})['’]s\b|[\p{Greek}ßµ∆]|[^\P{L}\p{Greek}ßµ][[\p{L}\p{M}]--[\p{Greek}ßµ]]*|\d+|\+", regex.V1
+DERIVATION = _rules(
+    (r"atic(?<=gmatic)$|atic(?<=phatic)$", ""),
+    (r"ogen(?:et)?ic$", "ogenesis"),
+    (r"tic(?<=lytic)$|tic(?<=poietic)$", "sis"),
 )
+BASE_RULES = [*SINGULAR, *AMERICAN]
+LONG_GREEK = "|".join(name for name in GREEK_NAMES if len(name) > 3)
+GREEK_CLASS = dict.fromkeys(GREEK_NAMES, "G")
+CLASSES = _rules(("#.*", "9"), (f"(?:{LONG_GREEK})$", "G"))
+SIGN_NAMES = {"+": "positive", MINUS: "negative"}
+NOUNS = ADJECTIVES | SIGN_NAMES
+UNUSUAL = re.compile(r"\n(?![A-Za-z]++\n)(.+)")
+WORD = r"(?V1)(?<=\p{L})['’]s\b|[\p{Greek}ßµ∆]|[^\P{L}\p{Greek}ßµ][[\p{L}\p{M}]--[\p{Greek}ßµ]]*|\d+|\+"
 
 
-def _rewrite(words: Sequence[str], rules: Rules) -> list[str]:
-    text = "\n".join(words)
+def _rewrite(lines: str, rules: Rules) -> str:
     for pattern, replacement in rules:
-        text = pattern.sub(replacement, text)
-    return text.split("\n")[: len(words)]
+        lines = pattern.sub(replacement, lines)
+    return lines
+
+
+def _replace(lines: str, others: Mapping[str, str]) -> list[str]:
+    words = lines.split("\n")
+    return list(map(others.get, words, words))
 
 
 def spelling(word: str) -> str:
@@ -79,28 +83,24 @@ def spelling(word: str) -> str:
     return word if word.isalnum() or word in SIGN_NAMES else ""
 
 
-def base_forms(folded: Sequence[str]) -> list[str]:
+def spellings(lines: str) -> str:
+    return UNUSUAL.sub(lambda found: "\n" + spelling(found[1]), "\n" + lines)[1:]
+
+
+def base_forms(folded: str) -> str:
     """Lower-case spellings in the singular and in American English."""
-    return _rewrite([PLURALS.get(word, word) for word in folded], [*SINGULAR, *AMERICAN])
+    return _rewrite("\n".join(_replace(folded, PLURALS)), BASE_RULES)
 
 
-def stems(bases: Sequence[str]) -> list[str]:
-    """Base forms without derivation, and long ones also without the commonest slips of spelling."""
-    nouns = [ADJECTIVES.get(word) or SIGN_NAMES.get(word, word) for word in bases]
-    stemmed = _rewrite(Stemmer.Stemmer("english", 0).stemWords(nouns), [(ENDING, "")])
-    forgiving = _rewrite(stemmed, SLIPS)
-    greek = _rewrite(bases, [(GREEK_WITHIN, "")])
-    return [
-        word if word != without_greek else stem if len(stem) < 6 else forgiven
-        for word, without_greek, stem, forgiven in zip(bases, greek, stemmed, forgiving, strict=True)
-    ]
+def stems(bases: str) -> str:
+    """Base forms without derivation; `stems.stem_form` takes a few more endings off."""
+    nouns = _rewrite("\n".join(_replace(bases, NOUNS)), DERIVATION)
+    return "\n".join(Stemmer.Stemmer("english", 0).stemWords(nouns.split("\n")))
 
 
-def classes(bases: Sequence[str]) -> list[str]:
+def classes(bases: str) -> str:
     """BioTagger-GM's form: any number is 9 and any Greek letter is G."""
-    greek = set(GREEK_NAMES)
-    words = ["9" if word[:1] == "#" else "G" if word in greek else word for word in bases]
-    return _rewrite(words, [(GREEK_AT_END, "G")])
+    return _rewrite("\n".join(_replace(bases, GREEK_CLASS)), CLASSES)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -110,4 +110,6 @@ def loose_key(name: str) -> str:
     >>> loose_key("TNF-α") == loose_key("tnf alpha"), loose_key("Tumours") == loose_key("tumor")
     (True, True)
     """
-    return "".join(base_forms([spelling(word).lower() for word in WORD.findall(name)]))
+    import regex
+
+    return base_forms("\n".join(map(spelling, regex.findall(WORD, name))).lower()).replace("\n", "")

@@ -1,58 +1,63 @@
 """Distinct words. Whatever is worked out about a word is worked out once, and kept as a row of a column."""
 
-from collections.abc import Callable
-from functools import cache, cached_property
+from collections.abc import Callable, Hashable, Sequence
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 
-from ontofilter.arrays import Array, among, first_occurrences
+from ontofilter.arrays import Array, Growing, collect, record
+from ontofilter.machine import compiled
 from ontofilter.text import normal
-from ontofilter.text.hashing import HASH, empty_slots, hash_slices, hash_strings, number_keys
+from ontofilter.text.hashing import HASH, LINE_END, code_points, hash_lines, text_of
+from ontofilter.text.numbering import Numbering
 
 PUNCTUATION, LETTERS, DIGITS, GREEK, SIGN = range(5)  # kinds of word
 LOWER, CAPITALISED, UPPER, MIXED = range(4)  # cases; what has no letters is LOWER
-GREEK_NAMES = frozenset(normal.GREEK_NAMES)
+NUMBER_MARK, PLUS, MINUS = map(ord, "#+" + normal.MINUS)
+SHAPE = record(uint8="kind case length")  # the length is that of the spelling, up to 255
 
 
 class Words:
-    """Some distinct words, and their normal forms as strings."""
+    """Some distinct words and their normal forms, each as one string in which a line break ends every word."""
 
-    def __init__(self, text: list[str]) -> None:
-        self.text = text
+    def __init__(self, lines: str) -> None:
+        self.lines, self.count, self.spelled = lines, lines.count("\n"), normal.spellings(lines)
+        self.folded = self.spelled.lower()
+        self.base = normal.base_forms(self.folded)
+        self.lower = lines.lower().split("\n")[:-1]  # with their accents, and punctuation too
+        self._described: dict[Describe, Array] = {}
 
-    @cached_property
-    def spelled(self) -> list[str]:
-        return [word if word.isascii() and word.isalpha() else normal.spelling(word) for word in self.text]
+    @classmethod
+    def of(cls, words: Sequence[str]) -> "Words":
+        return cls("".join(f"{word}\n" for word in words))
 
-    @cached_property
-    def folded(self) -> list[str]:
-        return [word.lower() for word in self.spelled]
+    def __getitem__(self, describe: "Describe") -> Array:
+        """What `describe` gives, worked out once for all who ask."""
+        if describe not in self._described:
+            self._described[describe] = describe(self)
+        return self._described[describe]
 
-    @cached_property
-    def folded_hashes(self) -> Array:
-        return hash_strings(self.folded)
 
-    @cached_property
-    def lower_keys(self) -> Array:
-        """The hash of each word in lower case, with its accents and as punctuation too."""
-        return hash_strings([word.lower() for word in self.text])[:, HASH].copy()
+def word_shape(words: Words) -> Array:
+    shapes, greek = np.empty(words.count, SHAPE), map(normal.GREEK_CLASS.__contains__, words.folded.split("\n"))
+    _shape(shapes, code_points(words.spelled), code_points(words.folded), np.fromiter(greek, bool))
+    return shapes
 
-    @cached_property
-    def kinds(self) -> Array:
-        by_initial = {"": PUNCTUATION, "#": DIGITS, "+": SIGN, normal.MINUS: SIGN}
-        return np.array([GREEK if w in GREEK_NAMES else by_initial.get(w[:1], LETTERS) for w in self.folded], np.uint8)
 
-    @cached_property
-    def cases(self) -> Array:
-        cases = [
-            LOWER if word == folded else UPPER if word.isupper() else CAPITALISED if word.istitle() else MIXED
-            for word, folded in zip(self.spelled, self.folded, strict=True)
-        ]
-        return np.array(cases, np.uint8)
-
-    @cached_property
-    def base(self) -> list[str]:
-        return normal.base_forms(self.folded)
+@compiled
+def _shape(shapes: Array, spelled: Array, folded: Array, is_greek: Array) -> None:
+    start = 0
+    for word in range(len(shapes)):
+        end, capitals, initial, shape = start, 0, spelled[start], shapes[word]
+        while spelled[end] != LINE_END:
+            capitals += spelled[end] != folded[end]
+            end += 1
+        shape.kind = GREEK if is_greek[word] else DIGITS if initial == NUMBER_MARK else LETTERS
+        shape.kind = PUNCTUATION if end == start else SIGN if initial in (PLUS, MINUS) else shape.kind
+        opening = CAPITALISED if capitals == 1 and initial != folded[start] else MIXED
+        shape.case = LOWER if not capitals else UPPER if capitals == end - start else opening
+        shape.length, start = min(end - start - (initial == NUMBER_MARK), 255), end + 1
 
 
 Describe = Callable[[Words], Array]
@@ -62,77 +67,73 @@ class Vocabulary:
     """Numbers words as they are met. One thread uses it; the owner starts a new one when it has grown too large."""
 
     def __init__(self) -> None:
-        self.words: list[str] = []
-        self._keys = [np.empty(0, np.uint64)]
-        self._slots = empty_slots(0)
+        self.numbering = Numbering()
+        self.memory: dict[Hashable, Any] = {}  # what others remember for as long, each under a key of its own
+        self._lines: list[tuple[int, str]] = []  # the words as they came, after the number of the first
         self._recent: dict[int, Words] = {}  # the words from some numbers on, so that columns share their forms
-        self._columns: dict[Describe, tuple[Array, int]] = {}
+        self._columns: dict[Describe, Growing] = {}
 
     def __len__(self) -> int:
-        return len(self.words)
+        return self.numbering.size
 
-    def number(self, codes: Array, start: Array, end: Array) -> Array:
-        """The number of the word in each slice of `codes`."""
-        keys, known = hash_slices(codes, start, end)[:, HASH].copy(), len(self)
-        if (known + len(keys)) * 5 > len(self._slots) * 4:
-            self._slots = empty_slots(known + len(keys))
-            number_keys(self._slots, np.concatenate(self._keys), 0)
-        numbers = number_keys(self._slots, keys, known)
-        unknown = np.flatnonzero(numbers >= known)
-        if len(new := unknown[first_occurrences(numbers[unknown])]):
-            text = str(codes.data, "utf-32-le", "surrogatepass")
-            self.words += [text[a:b] for a, b in zip(start[new].tolist(), end[new].tolist(), strict=True)]
-            self._keys.append(keys[new])
+    def number(self, keys: Array, codes: Array, tokens: Array) -> Array:
+        """The number of each token's word, from the hash of its slice of `codes`."""
+        known = self.numbering.size
+        numbers, fresh = self.numbering(keys)
+        if len(fresh):
+            self._lines.append((known, text_of(collect(_copy_lines, np.uint32, 12 * len(fresh), codes, tokens, fresh))))
             self._recent = {}
         return numbers
 
     def column(self, describe: Describe) -> Array:
         """The row that `describe` gives for each word, by word number. It is asked about new words only."""
-        size = len(self.words)
-        if describe not in self._columns:
-            self._columns[describe] = np.ascontiguousarray(describe(self._since(0))), size
-        rows, filled = self._columns[describe]
-        if filled < size:
-            if len(rows) < size:
-                earlier, rows = rows, np.empty((2 * size, *rows.shape[1:]), rows.dtype)
-                rows[:filled] = earlier[:filled]
-            rows[filled:size] = describe(self._since(filled))
-            self._columns[describe] = rows, size
-        return rows[:size]
+        if (column := self._columns.get(describe)) is None:
+            column = self._columns[describe] = Growing(self.words()[describe])
+        elif len(column.rows) < self.numbering.size:
+            column.append(self.words(len(column.rows))[describe])
+        return column.rows
 
-    def _since(self, number: int) -> Words:
-        return self._recent.get(number) or self._recent.setdefault(number, Words(self.words[number:]))
+    def words(self, since: int = 0) -> Words:
+        if since not in self._recent:
+            begin = len(self._lines)
+            while begin and self._lines[begin - 1][0] >= since:
+                begin -= 1
+            self._recent[since] = Words("".join([lines for _, lines in self._lines[begin:]]))
+        return self._recent[since]
+
+
+@compiled
+def _copy_lines(lines: Array, codes: Array, tokens: Array, chosen: Array) -> int:
+    size = 0
+    for token in chosen:
+        for position in range(tokens[token].start, tokens[token].end + 1):
+            lines[min(size, len(lines) - 1)] = codes[position] if position < tokens[token].end else LINE_END
+            size += 1
+    return size
 
 
 def spelled_form(words: Words) -> Array:
-    return hash_strings(words.spelled)
+    return hash_lines(words.spelled, words.count)
 
 
 def folded_form(words: Words) -> Array:
-    return words.folded_hashes
+    return hash_lines(words.folded, words.count)
 
 
 def base_form(words: Words) -> Array:
-    return hash_strings(words.base)
-
-
-def stem_form(words: Words) -> Array:
-    return hash_strings(normal.stems(words.base))
+    return hash_lines(words.base, words.count)
 
 
 def class_form(words: Words) -> Array:
-    return hash_strings(normal.classes(words.base))
+    return hash_lines(normal.classes(words.base), words.count)
 
 
-def word_kind(words: Words) -> Array:
-    return words.kinds
+def lower_key(words: Words) -> Array:
+    """The hash of each word in lower case, with its accents and as punctuation too."""
+    return hash_lines(words.lines.lower(), words.count)[:, HASH]
 
 
-def word_case(words: Words) -> Array:
-    return words.cases
-
-
-def one_of(*choices: str) -> Describe:
-    """A column that says whether a word, in any case, is among `choices`. Make it once, at module level."""
-    chosen = cache(lambda: np.sort(Words(list(choices)).lower_keys))  # not now: importing must compile nothing
-    return lambda words: among(words.lower_keys, chosen())
+def one_of(*lists: str) -> Describe:
+    """A column that says which list has a word, in any case, counting from 1; else 0. Make it once, at module level."""
+    numbers = {word: number for number, words in enumerate(lists, 1) for word in words.split()}
+    return lambda words: np.fromiter(map(numbers.get, words.lower, repeat(0)), np.uint8, words.count)

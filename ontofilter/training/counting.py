@@ -5,14 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ontofilter.arrays import Array
-from ontofilter.features.counts import Counts
+from ontofilter.features.counts import Counts, salted
 from ontofilter.features.distiller import document_keys
-from ontofilter.features.evidence import HYPHEN, name_keys, overlap_keys, phrase_keys, word_keys
+from ontofilter.features.experience import name_keys, neighbour_keys
 from ontofilter.features.linking import concept_keys, link_keys
-from ontofilter.features.view import MODEL_ORGANISMS, View, hint_keys
+from ontofilter.features.species import TAXA, hint_keys
+from ontofilter.features.table import Table
+from ontofilter.features.view import View
 from ontofilter.filters.steps import contested_rows
 from ontofilter.lexicon.propose import GENE
-from ontofilter.text.hashing import HASH, combine, index_keys
+from ontofilter.text.hashing import HASH, combine
+from ontofilter.text.numbering import numbered
+from ontofilter.text.tokens import HYPHEN
 from ontofilter.text.vocabulary import base_form
 from ontofilter.training.gold import NATIVE, UNLABELLED, Gold
 
@@ -33,21 +37,28 @@ class Counter:
 
     def add(self, view: View, gold: Gold, fold: int) -> None:
         labelling, right, owner = gold.labelling(view), gold.right(view), view.spans.owner
-        native, document = labelling == NATIVE, view.document
+        native, document = labelling == NATIVE, view.keys["document"]
 
-        def observe(keys: dict[str, Array], where: Array, document: Array, right: Array, worth: float) -> None:
-            for key in keys.values():
-                self._observe(key[where], document[where], right[where], worth, fold)
+        def observe(keys: Table, where: Array, document: Array, right: Array, worth: float) -> None:
+            for key in salted(keys).T:
+                taken = where & (key != 0)
+                self._observe(key[taken], document[taken], right[taken], worth, fold)
 
         # How a name fares within a longer one, or at the end of a compound, says little of it where it stands alone.
-        ends_compound = view.beside(HYPHEN, -1) & view.tokens.attached[view.spans.first]
+        tokens, first = view.tokens.table, view.spans.heads["first"]
+        ends_compound = tokens["attached"][first] & (tokens["initial"][first - 1] == HYPHEN)
+        (names, values) = name_keys(view)
         alone, inside = ~gold.nested(view) & ~ends_compound, gold.inside(view)
-        observe(name_keys(view), native & alone, document, right, worth=1)
-        observe(overlap_keys(view), (labelling != UNLABELLED) & (alone | inside), document, inside, worth=0.5)
-        observe(document_keys(view), native, document, right, worth=0.34)
+        observe(Table(names[:-1], values[:, :-1].copy()), native & alone, document, right, worth=1)
         observe(
-            phrase_keys(view) | word_keys(view), native & (~gold.nested(view) | inside), document, right, worth=0.34
+            Table(names[-1:], values[:, -1:].copy()),
+            (labelling != UNLABELLED) & (alone | inside),
+            document,
+            inside,
+            worth=0.5,
         )
+        observe(document_keys(view), native, document, right, worth=0.34)
+        observe(neighbour_keys(view), native & (~gold.nested(view) | inside), document, right, worth=0.34)
         rows = np.arange(len(owner))
         observe(concept_keys(view, rows), (native & alone)[owner], document[owner], right[owner], worth=0.5)
         rows, right_rows = contested_rows(view), gold.right_rows(view)
@@ -57,24 +68,19 @@ class Counter:
 
     def _observe_species(self, view: View, right_rows: Array, fold: int) -> None:
         """Each word of a document, with the share of the document's genes that each model organism has."""
-        tokens, rows = view.tokens, np.flatnonzero(right_rows & (view.spans.rows.type == GENE))
-        document, taxon = (
-            view.document[view.spans.owner[rows]],
-            view.lexicon.facts(view.spans.rows.concept[rows])["taxon"],
-        )
+        tokens, rows = view.tokens, np.flatnonzero(right_rows & (view.spans.rows["type"] == GENE))
+        document, taxon = (view.keys["document"][view.spans.owner[rows]], view.facts["taxon"][rows])
         genes, word = np.bincount(document, minlength=len(tokens.documents)), tokens.each(base_form)[:, HASH]
-        once = np.unique(combine(word, tokens.document), return_index=True)[1]
-        once = once[genes[tokens.document[once]] > 0]
-        for name, key in hint_keys(word[once]).items():
-            share = np.bincount(document, taxon == MODEL_ORGANISMS[name], len(genes)) / genes.clip(1)
-            self._observe(key, tokens.document[once], share[tokens.document[once]], 0.25, fold)
+        once = np.unique(combine(word, tokens["document"]), return_index=True)[1]
+        once = once[genes[tokens["document"][once]] > 0]
+        for species, key in zip(TAXA, salted(hint_keys(word[once])).T, strict=True):
+            share = np.bincount(document, taxon == species, len(genes)) / genes.clip(1)
+            self._observe(key, tokens["document"][once], share[tokens["document"][once]], 0.25, fold)
 
     def _observe(self, key: Array, document: Array, right: Array, worth: float, fold: int) -> None:
         """A document's n uses of a key weigh as the root of n: they tend to be right or wrong together."""
-        group = index_keys(combine(key, document))[1]
-        uses = np.bincount(group)
-        distinct = np.empty(len(uses), np.uint64)
-        distinct[group] = key
+        group, first = numbered(combine(key, document))
+        uses, distinct = np.bincount(group), key[first]
         seen = np.sqrt(uses).astype(np.float32)
         share = (np.bincount(group, right) / uses).astype(np.float32)
         constant = np.ones(len(uses), np.float32)

@@ -1,4 +1,4 @@
-"""Train a model. Whatever is learned before the classifier (names, counts, taggers) reaches it out of fold."""
+"""Train a model. Whatever is learned before the classifier (names, counts, taggers, gate) reaches it out of fold."""
 
 import zlib
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from ontofilter.arrays import Array
 from ontofilter.corpora.example import Example
@@ -15,16 +16,16 @@ from ontofilter.document import batches
 from ontofilter.errors import UsageError
 from ontofilter.features.counts import Counts
 from ontofilter.features.linking import link_features
-from ontofilter.features.sets import FeatureSet, as_matrix, feature_matrix, feature_names, read_feature_set
+from ontofilter.features.sets import FeatureSet, feature_matrix, feature_names, read_feature_set
 from ontofilter.features.spans import Spans
 from ontofilter.features.view import Knowledge, View
 from ontofilter.filters.classifiers import CLASSIFIERS, Classifier, Mlp
 from ontofilter.filters.steps import contested_rows, link, pass_gate, run_taggers, with_tagged
-from ontofilter.lexicon.candidates import Route
+from ontofilter.lexicon.candidates import LEARNED, distinct
 from ontofilter.lexicon.concept import Concept
 from ontofilter.lexicon.index import Index
 from ontofilter.lexicon.lexicon import Lexicon, Role
-from ontofilter.lexicon.propose import Proposal, distinct, propose
+from ontofilter.lexicon.propose import Proposal, propose
 from ontofilter.model import Model
 from ontofilter.progress import track
 from ontofilter.storage import atomic, check_replaceable
@@ -35,7 +36,7 @@ from ontofilter.training.counting import Counter
 from ontofilter.training.folder import ModelFolder, default_affixes
 from ontofilter.training.gold import FOREIGN, NATIVE, UNLABELLED, Gold
 from ontofilter.training.identifiers import Identifiers
-from ontofilter.training.learners import fit_mlp, fit_trees
+from ontofilter.training.learners import Cases, fit_mlp, fit_trees
 from ontofilter.training.names import learn_names
 from ontofilter.training.recipe import TrainingRecipe
 from ontofilter.training.tuning import HeldOut, Scores, tune
@@ -43,10 +44,10 @@ from ontofilter.training.variety import lone_sentences, partly_unmarked, silence
 
 FOLDS, TAGGER_FOLDS, VALIDATION_FOLDS = 12, 3, 4  # the larger folds are made of the smaller
 ENOUGH_TO_VALIDATE = 100_000  # spans; more would not change a threshold
-FEWEST_CONTESTED, MOST_FOR_GATE, MOST_OF_A_TYPE = 5_000, 800_000, 40_000
-FILTER_DECAY = 0.4  # the filter has many features, and its cases come from few documents
+FEWEST_CONTESTED, MOST_FOR_GATE, MOST_OF_A_TYPE = 10_000, 800_000, 40_000
 GENERAL_FEATURES = (
     "match.by_short_form", "match.by_reordered", "match.by_coordinated", "match.by_genus", "match.level",
+    "match.by_interrupted", "match.by_expanded", "match.discontinuous",
     "match.identical", "match.inflected_or_derived", "match.scope", "match.preferred", "match.defined", "match.tokens",
     "match.length", "match.english", "match.coded", "match.capitalised", "context.*", "nesting.own_*", "shape.*",
 )  # fmt: skip
@@ -106,8 +107,8 @@ class _Training:
         self.out.save("generalist", self._fit_generalist(plain) if plain else Model("mlp").generalist)
         del plain
 
-        gate = self._fit_gate(read)
-        read = [batch._replace(view=pass_gate(batch.view, gate)) for batch in read]
+        gates = self._fit_gates(read)
+        read = [batch._replace(view=pass_gate(batch.view, gates[batch.fold % VALIDATION_FOLDS])) for batch in read]
         linker = self._fit_linker(read)
         for batch in read:
             link(batch.view, linker)
@@ -122,7 +123,7 @@ class _Training:
 
         if self.recipe.taggers == {} or not any(name.startswith("taggers.") for name in self.features.features):
             return [None] * TAGGER_FOLDS
-        plan = plan_for(self.types, self.recipe.taggers)
+        plan = structs.replace(plan_for(self.types, self.recipe.taggers), part_of_speech=self.recipe.part_of_speech)
 
         def without(fold: int) -> Taggers:
             seen = [e for e, own in zip(self.examples, self.fold, strict=True) if own % TAGGER_FOLDS != fold]
@@ -165,66 +166,69 @@ class _Training:
         candidates, tagging = proposal.candidates, None
         if taggers:
             tagging = run_taggers(taggers, proposal, lexicon)
-            candidates = with_tagged(candidates, tagging, lexicon)
-        candidates = candidates.take(np.isin(lexicon.types, self.types)[candidates.type])
-        view = View(proposal, lexicon, knowledge, Spans.group(distinct(candidates, lexicon)), tagging)
+            candidates = with_tagged(candidates, tagging, proposal, lexicon)
+        candidates = candidates.compress(np.isin(lexicon.types, self.types)[candidates["type"]])
+        view = View(proposal, lexicon, knowledge, Spans(distinct(candidates, len(lexicon.types))), tagging)
         view.foreign = gold.labelling(view) == FOREIGN
         feature_names(view, ["taggers.*"])
         view.tagging = None  # its features are kept; the rest would fill the memory
         return view
 
-    def _fit_gate(self, read: list[Batch]) -> Mlp | None:
+    def _fit_gates(self, read: list[Batch]) -> Sequence[Mlp | None]:
+        """Save the gate of all examples, and return those that have not seen each fold."""
         if not self.features.gate:
-            return None
+            return [None] * VALIDATION_FOLDS
         names = feature_names(read[0].view, self.features.gate)
-        matrix, right = _cases(read, names, [batch.gold.labelling(batch.view) != UNLABELLED for batch in read])
-        step = 1 + len(right) // MOST_FOR_GATE
-        for _ in track([None], "Training the gate"):
-            gate = fit_mlp(names, matrix[::step], right[::step], [32], self.recipe.seed)
-        self.out.save("gate", gate)
-        return gate
+        cases, fold = _labelled_cases(read, names)
+
+        def fit(without: int) -> Mlp:
+            rows = np.flatnonzero(fold != without)[:: 1 + len(fold) // MOST_FOR_GATE]
+            return fit_mlp(names, cases.take(rows), [32], self.recipe.seed)
+
+        whole, *others = map(fit, track(range(-1, VALIDATION_FOLDS), "Training the gate"))
+        self.out.save("gate", whole)
+        return others
 
     def _fit_linker(self, read: list[Batch]) -> Mlp:
         """From the spans where gold picks among several concepts; with too few of them, the shipped linker serves."""
-        matrices, labels, names, random = [], [], [], np.random.default_rng(self.recipe.seed)
+        matrices, labels, names = [], [], tuple[str, ...]()
         for _, view, gold, _ in track(read, "Training the linker"):
             rows, right = contested_rows(view), gold.right_rows(view)
-            # A term's uses in one document mostly repeat one decision, so only some of them are taken.
-            taken = random.random(len(view.spans)) < np.bincount(view.term)[view.term] ** -0.5
-            decided = (taken & view.spans.any(right) & (gold.labelling(view) == NATIVE))[view.spans.owner[rows]]
+            decided = (view.spans.any(right) & (gold.labelling(view) == NATIVE))[view.spans.owner[rows]]
             if decided.any():
-                features = link_features(view, rows)
-                names = list(features)
-                matrices.append(as_matrix(list(features.values())).T[decided])
+                names, values = link_features(view, rows)
+                matrices.append(values[decided])
                 labels.append(right[rows][decided])
         if sum(map(len, labels)) < FEWEST_CONTESTED:
             return Model("mlp").linker
-        return fit_mlp(names, np.concatenate(matrices), np.concatenate(labels), [64], self.recipe.seed)
+        return fit_mlp(names, Cases(np.concatenate(matrices), np.concatenate(labels)), [64], self.recipe.seed)
 
     def _fit_generalist(self, plain: list[Batch]) -> Mlp:
         """Each type weighs about the same, however many candidates it has."""
         names = feature_names(plain[0].view, GENERAL_FEATURES)
         labelled = [batch.gold.labelling(batch.view) == NATIVE for batch in plain]
-        types = np.concatenate([batch.view.spans.type[rows] for batch, rows in zip(plain, labelled, strict=True)])
-        matrix, right = _cases(plain, names, labelled)
+        types = np.concatenate(
+            [batch.view.spans.heads["type"][rows] for batch, rows in zip(plain, labelled, strict=True)]
+        )
+        cases = _cases(plain, names, labelled)
         taken = np.random.default_rng(self.recipe.seed).random(len(types)) < MOST_OF_A_TYPE / np.bincount(types)[types]
-        return fit_mlp(names, matrix[taken], right[taken], [32], self.recipe.seed)
+        return fit_mlp(names, cases.take(taken), [32], self.recipe.seed)
 
     def _fit_filters(self, read: list[Batch]) -> dict[str, Scores]:
         names = feature_names(read[0].view, self.features.features)
-        labelled = [batch.gold.labelling(batch.view) != UNLABELLED for batch in read]
-        matrix, right = _cases(read, names, labelled)
-        fold = np.repeat([batch.fold % VALIDATION_FOLDS for batch in read], [rows.sum() for rows in labelled])
+        cases, fold = _labelled_cases(read, names)
         enough = np.searchsorted(np.cumsum(np.bincount(fold)), ENOUGH_TO_VALIDATE) + 1
         validated = min(int(enough), VALIDATION_FOLDS)
         self.out.validated = f"on {validated} of {VALIDATION_FOLDS} cross-validation folds"
 
         def fit(kind: str, without: int) -> Classifier:
-            rows = fold != without
+            own = cases.take(fold != without)
             if kind == "lightgbm":
-                return fit_trees(names, matrix[rows], right[rows], self.recipe.seed)
+                return fit_trees(names, own, self.recipe.seed)
             hidden = self.features.hidden or [2 * len(names)]
-            return fit_mlp(names, matrix[rows], right[rows], hidden, self.recipe.seed, FILTER_DECAY)
+            # The cases of one article are much alike, so it is few articles that call for smaller weights.
+            decay = np.clip(7 / len({example.group for example in self.examples}) ** 0.5, 0.15, 1)
+            return fit_mlp(names, own, hidden, self.recipe.seed, decay)
 
         scores = {}
         for kind in self.recipe.classifiers:
@@ -251,14 +255,21 @@ def _assign_folds(examples: Sequence[Example], seed: int) -> list[int]:
 def _unlearned_view(proposal: Proposal, lexicon: Lexicon, knowledge: Knowledge) -> View:
     """The batch as it would be if nothing had been learned about its names."""
     found = proposal.candidates
-    learned = (found.routes == int(Route.LEARNED)) | (lexicon.ids(found.concept) == 0)
-    return View(proposal, lexicon, knowledge, Spans.group(distinct(found.take(~learned), lexicon)))
+    learned = (found["routes"] == LEARNED) | (found["id"] == 0)
+    return View(proposal, lexicon, knowledge, Spans(distinct(found.compress(~learned), len(lexicon.types))))
 
 
-def _cases(read: list[Batch], names: list[str], chosen: list[Array]) -> tuple[Array, Array]:
+def _labelled_cases(read: list[Batch], names: list[str]) -> tuple[Cases, Array]:
+    """With each one's validation fold."""
+    labelled = [batch.gold.labelling(batch.view) != UNLABELLED for batch in read]
+    fold = np.repeat([batch.fold % VALIDATION_FOLDS for batch in read], [rows.sum() for rows in labelled])
+    return _cases(read, names, labelled), fold
+
+
+def _cases(read: list[Batch], names: list[str], chosen: list[Array]) -> Cases:
     pairs = list(zip(read, chosen, strict=True))
-    matrix = np.concatenate([feature_matrix(batch.view, names).T[rows] for batch, rows in pairs])
+    matrix = np.concatenate([feature_matrix(batch.view, names)[rows] for batch, rows in pairs])
     right = np.concatenate([batch.gold.right(batch.view)[rows] for batch, rows in pairs])
     if not right.any():
         raise UsageError("no candidate matches an annotation; give the names with --terms, or annotate more documents")
-    return matrix, right
+    return Cases(matrix, right)

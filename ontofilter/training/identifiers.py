@@ -65,11 +65,11 @@ def _named_concepts(lexicon: Lexicon, mentions: list[Mention]) -> dict[tuple[str
     texts = sorted({mention.text for mention in mentions if len(mention.text) > 5 or mention.text.islower()})
     tokens = Tokens.of_names(texts, Vocabulary())
     found = lexicon.match(tokens)
-    text = tokens.passage[found.first]
-    whole = (found.last - found.first + 1 == np.bincount(tokens.passage)[text]) & (found.level <= INFLECTED)
+    text = tokens["passage"][found["first"]]
+    whole = (found["last"] - found["first"] + 1 == np.bincount(tokens["passage"])[text]) & (found["level"] <= INFLECTED)
     named = defaultdict(list)
-    labels = lexicon.labels(found.concept[whole])
-    for number, scope, label in zip(text[whole].tolist(), found.scope[whole].tolist(), labels, strict=True):
+    labels = lexicon.labels(found["concept"][whole])
+    for number, scope, label in zip(text[whole].tolist(), found["scope"][whole].tolist(), labels, strict=True):
         if label.id and not label.id.startswith(HEADING):
             named[texts[number], label.type, scope].append(label.id)
     return named

@@ -12,4 +12,5 @@ class TrainingRecipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     learn_names: bool = True
     own_concepts: bool = True  # whether gold identifiers that the dictionary lacks become concepts
     taggers: dict[str, tuple[str, ...]] | None = None  # the kinds for each type; None for the usual ones
+    part_of_speech: bool = True  # whether the taggers read it
     generalist: bool = False  # whether to make the affix table and the classifier for unseen terms, or reuse ours

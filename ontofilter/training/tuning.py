@@ -52,7 +52,9 @@ def _standing(batches: Sequence[HeldOut], calibration: dict[str, tuple[float, fl
         score = calibrated(view, log_odds, calibration)
         shown = winners(view.chosen, score) & (gold.labelling(view) == NATIVE)
         linked = np.where(gold.identified(view), gold.right_choice(view), -1)
-        parts.append([column[shown] for column in (view.spans.type, log_odds, gold.right(view), score, linked)])
+        parts.append(
+            [column[shown] for column in (view.spans.heads["type"], log_odds, gold.right(view), score, linked)]
+        )
     return [np.concatenate(column) for column in zip(*parts, strict=True)]
 
 

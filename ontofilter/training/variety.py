@@ -14,7 +14,7 @@ from msgspec import structs
 from ontofilter.corpora.example import Example
 from ontofilter.document import Document, Mention
 from ontofilter.features.view import View
-from ontofilter.lexicon.candidates import Route
+from ontofilter.lexicon.candidates import DICTIONARY
 from ontofilter.text.sentences import sentence_starts
 
 UNMARKED, SENTENCES_ALONE = 0.4, 0.12  # shares of the documents, and of the sentences
@@ -47,10 +47,10 @@ def silence_taggers(view: View, seed: int) -> None:
     Otherwise the filter would drop a name such as COVID-19 because no tagger has met its like.
     """
     _, values = view.blocks["taggers"]
-    new = ~view.spans.any(view.spans.rows.routes != int(Route.DICTIONARY))
+    new = view.spans.heads["routes"] == DICTIONARY
     silenced = new & (np.random.default_rng(seed).random(len(new)) < SILENCED)
     if silenced.any():
-        values[:, silenced] = values.min(axis=1, keepdims=True)
+        values[silenced] = values.min(axis=0)
 
 
 def _cut(example: Example, start: int, end: int) -> Example:

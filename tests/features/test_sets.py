@@ -3,7 +3,7 @@ import pytest
 
 from ontofilter.document import Document, Passage
 from ontofilter.errors import InputError
-from ontofilter.features.affixes import NAMES, Affixes
+from ontofilter.features.affixes import NAMES, Affixes, affix_keys
 from ontofilter.features.counts import Counts
 from ontofilter.features.sets import feature_matrix, feature_names, read_feature_set
 from ontofilter.features.spans import Spans
@@ -25,7 +25,7 @@ def view():
     lexicon = Lexicon([(Role.DICTIONARY, Index.of(CONCEPTS))])
     proposal = propose(Tokens([document], Vocabulary()), lexicon)
     knowledge = Knowledge(("chemical",), Counts(*np.empty((3, 0))), Affixes.count(CONCEPTS))
-    return View(proposal, lexicon, knowledge, Spans.group(proposal.candidates))
+    return View(proposal, lexicon, knowledge, Spans(proposal.candidates))
 
 
 def test_the_papers_sets_have_the_papers_sizes(view):
@@ -39,7 +39,7 @@ def test_the_papers_sets_have_the_papers_sizes(view):
 def test_the_papers_features(view):
     names = feature_names(view, ["keyphrase.*", "shape.*"])
     first, second, _ = (
-        dict(zip([n.split(".")[1] for n in names], row, strict=True)) for row in feature_matrix(view, names).T
+        dict(zip([n.split(".")[1] for n in names], row, strict=True)) for row in feature_matrix(view, names)
     )
     assert (np.exp(first["frequency"]), first["height"], first["lifespan"]) == pytest.approx((2, 0, 26 / 36))
     assert (first["in_title"], first["in_abstract"], first["all_lowercase"], second["in_title"]) == (1, 1, 1, 0)
@@ -49,7 +49,7 @@ def test_the_papers_features(view):
 
 
 def test_an_affix_scores_its_frequency_over_the_commonest():
-    scores = dict(zip(NAMES, Affixes.count(CONCEPTS).of_words(Words(["bromine"]))[0], strict=True))
+    scores = dict(zip(NAMES, Affixes.count(CONCEPTS).scores(affix_keys(Words.of(["bromine"])))[0], strict=True))
     assert (scores["prefix3_chemical"], scores["suffix3_chemical"], scores["suffix3_disease"]) == (0.5, 0.5, 0)
 
 

@@ -173,7 +173,7 @@ def test_the_common_path_imports_nothing_heavy(tmp_path):
     (tmp_path / "a.xml").write_text("<article><body><p>Gout</p></body></article>")
     code = (
         "import sys; from ontofilter import formats\n"
-        "for name in 'a.tsv', 'a.jsonl': formats.write(formats.read('a.xml'), name)\n"
+        "for name in 'a.pubtator', 'a.jsonl': formats.write(formats.read('a.xml'), name)\n"
         "print({'numba', 'pandas', 'pyarrow', 'rich'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip() == "set()"

@@ -1,17 +1,17 @@
 import random
 
-import numpy as np
+import ahocorasick
 import pytest
 
 from ontofilter.document import Document
+from ontofilter.lexicon.candidates import distinct, offsets_of
 from ontofilter.lexicon.concept import Concept, Scope
 from ontofilter.lexicon.index import Index
 from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.phrases import IDENTICAL
-from ontofilter.lexicon.propose import distinct, propose
+from ontofilter.lexicon.propose import propose
 from ontofilter.results import candidate_columns
 from ontofilter.text.normal import GREEK_LETTERS, GREEK_NAMES
-from ontofilter.text.occurrences import occurrences
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import Vocabulary
 
@@ -24,7 +24,7 @@ def lexicon_of(*names, type="term"):
 def candidates(lexicon, *texts):
     documents = [Document.from_text(text) for text in texts]
     tokens = Tokens(documents, Vocabulary())
-    found = distinct(propose(tokens, lexicon).candidates, lexicon)
+    found = distinct(propose(tokens, lexicon).candidates, len(lexicon.types))
     return [document.mentions for document in candidate_columns(documents, tokens, lexicon, found).to_documents()]
 
 
@@ -63,6 +63,8 @@ def candidates(lexicon, *texts):
         ("Salmonella enterica subsp. arizonae", "Salmonella enterica subsp. arizonae", [(0, 35)]),
         ("kidney|mammal|tumor|edema", "renal mammalian tumours oedema", [(0, 5), (6, 15), (16, 23), (24, 30)]),
         ("Alzheimer disease", "Alzheimer’s disease", [(0, 19)]),
+        ("A. major|E. coli", "a major strain of E coli", [(18, 24)]),
+        ("OR1-8|Kv1.2", "OR 1.8, Kv 1.2", [(8, 14)]),
         ("amitriptyline", "amitryptiline", [(0, 13)]),
     ],
 )
@@ -103,6 +105,14 @@ def test_a_genus_is_abbreviated_after_its_full_name():
     assert ([m.text for m in named], unnamed) == (["Brassica napus", "B. napus"], [])
 
 
+def test_an_abbreviated_species_takes_the_genus_that_its_document_names():
+    lexicon = lexicon_of(
+        "Neisseria", "Neisseria dentiae", "Nocardia dentiae", "Aedes", "Aedes aegypti", type="organism"
+    )
+    [found] = candidates(lexicon, "Neisseria and Aedes: N. dentiae was not in Ae. aegypti.")
+    assert [m.id for m in found][2:] == ["Neisseria dentiae", "Aedes aegypti"]
+
+
 def test_identifiers_retired_and_cross_referenced():
     lexicon = lexicon_of(Concept("A:1", "gout", "disease", "test", xrefs=["MESH:1"], retired_ids=["A:0"]))
     assert [lexicon.equivalents(id) for id in ("A:1", "A:0", "MESH:1", "A:2")] == [["A:1"]] * 3 + [[]]
@@ -120,8 +130,25 @@ def test_the_table_and_the_automaton_find_the_same_exact_names(seed):
 
     names, text = sorted({phrase(rng.randint(1, 3)) for _ in range(30)}), phrase(300)
     tokens, lexicon = Tokens([Document.from_text(text)], Vocabulary()), lexicon_of(*names)
-    matches = lexicon.match(tokens)
-    exact = matches.take(matches.level == IDENTICAL)
-    expected = set(zip(*occurrences(tokens, names, np.zeros(len(names), int)), strict=True))
+    matches, automaton = lexicon.match(tokens), ahocorasick.Automaton(ahocorasick.STORE_INTS)
+    for number, name in enumerate(names):
+        automaton.add_word(name, number)
+    automaton.make_automaton()
+    expected = {(last + 1 - len(names[number]), last + 1, number) for last, number in automaton.iter(text)}
+    exact = matches[matches["level"] == IDENTICAL]
     assert expected
-    assert set(zip(exact.first, exact.last, exact.concept, strict=True)) == expected
+    assert set(zip(*offsets_of(exact, tokens), exact["concept"], strict=True)) == expected
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_candidates_are_sorted_distinct_and_the_same_in_any_batch(seed):
+    rng = random.Random(seed)
+    names = ["T cell", "B cell", "cell death", "Apc", "Apc 2", "heart", "heart failure", "(R)-x", "Bos taurus", "Bos"]
+    pieces = [*names, "(HF)", "HF", "HFs", "and", "of", "the", "B.", "taurus", "ApcCKO", "Apc2lox", "(", ")", "-", "é"]
+    texts = ["".join(x + rng.choice(["", " ", " ", " ", "\n\n"]) for x in rng.choices(pieces, k=n)) for n in range(60)]
+    lexicon = lexicon_of(*names, type="organism")
+    together = candidates(lexicon, *texts)
+    assert together == [candidates(lexicon, text)[0] for text in texts]
+    for found in together:
+        assert [(m.start, m.end) for m in found] == sorted((m.start, m.end) for m in found)
+        assert len({(m.parts, m.id) for m in found}) == len(found)

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from ontofilter.document import Document
-from ontofilter.taggers.chain import BEGIN, END, FLOOR, INSIDE, LABELS, OUTSIDE, SINGLE, Chain, edges_of
+from ontofilter.taggers.chain import BEGIN, END, FLOOR, INSIDE, LABELS, OUTSIDE, SINGLE, edges_of
+from ontofilter.taggers.decoding import Chains
 from ontofilter.taggers.plan import Family, Kind
 from ontofilter.taggers.rows import Rows
 from ontofilter.taggers.weights import UNIT
@@ -44,12 +45,12 @@ def enumerated(scores, transitions, kind):
 def test_probabilities_are_those_of_all_label_sequences(order, local, backward, seed):
     random, kind = np.random.default_rng(seed), Kind(order, Family.SPELLING, 0.5, local, backward)
     rows = Rows(Tokens([Document.from_text("word " * SIZE)], Vocabulary()))
-    scores = random.normal(-seed / UNIT, 2 / UNIT, (len(rows), 4)).astype(np.int16)
+    scores = random.normal(-seed / UNIT, 2 / UNIT, (rows.count, 4)).astype(np.int16)
     transitions = random.normal(0, 0.3, len(edges_of(order)))
-    wanted = enumerated(scores[rows.of_token][:: -1 if backward else 1] * UNIT, transitions, kind)
+    wanted = enumerated(scores[rows.of_token[:-1]][:: -1 if backward else 1] * UNIT, transitions, kind)
     if backward:
         wanted = {(SIZE - 1 - last, SIZE - 1 - first): value for (first, last), value in wanted.items()}
-    found = {(a, b): value for a, b, value in zip(*Chain(kind, transitions).decode(scores, rows), strict=True)}
+    found = {(a, b): value for a, b, _, value in Chains.of([(kind, transitions)]).decode(scores, rows).tolist()}
     assert found
     for span, probability in wanted.items():
         assert found.get(span, 0) == pytest.approx(probability, abs=3 * FLOOR)
@@ -57,6 +58,6 @@ def test_probabilities_are_those_of_all_label_sequences(order, local, backward, 
 
 def test_no_span_crosses_a_sentence():
     rows = Rows(Tokens([Document.from_text("One two. Three four.")], Vocabulary()))
-    scores = np.tile(np.array([0, 30000, 0, -30000], np.int16), (len(rows), 1))
-    first, last, _ = Chain(Kind(2, Family.SPELLING, 0.5), np.zeros(len(edges_of(2)))).decode(scores, rows)
-    assert (first.tolist(), last.tolist()) == ([0, 3], [2, 5])
+    scores = np.tile(np.array([0, 30000, 0, -30000], np.int16), (rows.count, 1))
+    found = Chains.of([(Kind(2, Family.SPELLING, 0.5), np.zeros(len(edges_of(2))))]).decode(scores, rows)
+    assert (found["first"].tolist(), found["last"].tolist()) == ([0, 3], [2, 5])

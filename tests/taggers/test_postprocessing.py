@@ -2,10 +2,13 @@ import numpy as np
 import pytest
 
 from ontofilter.document import Document
+from ontofilter.lexicon.candidates import candidates_of
+from ontofilter.taggers.decoding import SPAN
 from ontofilter.taggers.postprocessing import PostProcessor
 from ontofilter.taggers.spans import Found
-from ontofilter.taggers.tagging import Tagging
-from ontofilter.text.short_forms import find_definitions
+from ontofilter.taggers.tagging import FEATURES, Tagging
+from ontofilter.taggers.vote import Vote
+from ontofilter.text.short_forms import ShortForms
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import Vocabulary
 
@@ -23,7 +26,7 @@ def spans(tokens, names, confidence, tagger=0, locate=str.find):
 def mend(tokens, found, plausible):
     found = spans(tokens, found, 0.7)
     lattice = Found.concatenate([found, spans(tokens, plausible, 0.25, locate=str.rfind)])
-    result = PostProcessor(tokens, find_definitions(tokens), lattice)(found)
+    result = PostProcessor(tokens, ShortForms(tokens).definitions, lattice)(found)
     return tokens.strings(*result.take(np.argsort(result.first))[:2])
 
 
@@ -60,21 +63,26 @@ def tagging():
     taggers = [("gene", "crf"), ("gene", "memm"), ("gene", "orthographic"), ("disease", "crf")]
     outputs = [(["leptin", "actin"], 0.9), (["leptin"], 0.6), (["human leptin"], 0.9), (["gout"], 0.8)]
     lattice = Found.concatenate(spans(tokens, *output, tagger) for tagger, output in enumerate(outputs))
-    return Tagging(tokens, find_definitions(tokens), ["disease", "gene", "cell"], taggers, lattice)
+    return Tagging(tokens, ["disease", "gene", "cell"], taggers, np.array(list(zip(*lattice, strict=True)), SPAN))
+
+
+@pytest.fixture
+def vote(tagging):
+    return Vote(tagging, ShortForms(tagging.tokens).definitions)
 
 
 @pytest.mark.parametrize(("minimum", "wanted"), [(1, "leptin actin gout"), (2, "leptin gout"), (9, "gout")])
-def test_vote(tagging, minimum, wanted):
-    assert tagging.tokens.strings(*tagging.vote(minimum)[:2]) == wanted.split()
+def test_vote(tagging, vote, minimum, wanted):
+    assert tagging.tokens.strings(*vote.elected(minimum)[:2]) == wanted.split()
 
 
-def test_votes_name_the_taggers(tagging):
-    assert tagging.votes(tagging.vote()) == [{"crf": 0.9, "memm": 0.6}, {"crf": 0.8}]
+def test_votes_name_the_taggers(vote):
+    assert vote.votes(vote.elected()) == [{"crf": 0.9, "memm": 0.6}, {"crf": 0.8}]
 
 
 def test_features_of_any_span(tagging):
-    values = tagging.features(np.array([1, 0, 5]), np.array([1, 0, 5]), np.array([1, 1, 2]))
-    leptin, human, gout_as_cell = (dict(zip(Tagging.FEATURES, row, strict=True)) for row in values)
+    values = tagging.features(candidates_of([1, 0, 5], [1, 0, 5], type=[1, 1, 2]))
+    leptin, human, gout_as_cell = (dict(zip(FEATURES, row, strict=True)) for row in values)
     wanted = {"votes": 2 / 3, "confidence": 0.5, "start": 0.5, "end": 0.8, "rival": 0.3, "memm_confidence": 0.6}
     assert {name: leptin[name] for name in wanted} == pytest.approx(wanted)
     assert (human["confidence"], human["runs_right"], human["rival"]) == pytest.approx((0, 0.3, 0.3))

@@ -7,11 +7,14 @@ import pytest
 
 from ontofilter.document import Document
 from ontofilter.errors import UsageError
+from ontofilter.lexicon.candidates import CANDIDATE
+from ontofilter.lexicon.lookup import Lookup
 from ontofilter.taggers import Taggers
 from ontofilter.taggers.part_of_speech import CLASSES, load_part_of_speech, tag, train_part_of_speech
 from ontofilter.taggers.plan import KINDS
 from ontofilter.taggers.training import plan_for, train_taggers
-from ontofilter.text.short_forms import find_definitions
+from ontofilter.taggers.vote import Vote
+from ontofilter.text.short_forms import ShortForms
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import Vocabulary
 
@@ -30,7 +33,11 @@ def read(*texts):
 
 def run(taggers, lexicon, *texts):
     tokens = read(*texts)
-    return taggers.run(tokens, lexicon.evidence(tokens), find_definitions(tokens))
+    return taggers.run(tokens, Lookup.of(tokens, lexicon, lexicon.match(tokens)), ShortForms(tokens))
+
+
+def vote(tagging):
+    return Vote(tagging, ShortForms(tagging.tokens).definitions)
 
 
 def named(tagging, found):
@@ -38,18 +45,20 @@ def named(tagging, found):
 
 
 def described(tagging, document):
-    first, last, type = tagging.proposals()
-    own, origin = tagging.tokens.document[first] == document, np.searchsorted(tagging.tokens.document, document)
-    rows = np.column_stack([first - origin, last - origin, type, tagging.features(first, last, type)])
+    unlinked = np.zeros(len(tagging.types), CANDIDATE)
+    unlinked["type"] = range(len(unlinked))
+    spans, origin = tagging.proposals(unlinked), tagging.tokens.document_bounds[document]
+    own = tagging.tokens["document"][spans["first"]] == document
+    rows = np.column_stack([spans["first"] - origin, spans["last"] - origin, spans["type"], tagging.features(spans)])
     return sorted(rows[own].tolist())
 
 
 def test_twenty_documents_teach_any_type(examples, lexicon):
     tagging = run(train_taggers(examples, lexicon, PLAN), lexicon, TEXT)
     wanted = [("STAT5", "gene"), ("sodium azide", "reagent"), ("cyclin D1", "gene"), ("JAK2", "gene")]
-    assert named(tagging, tagging.vote()) == wanted
+    assert named(tagging, vote(tagging).elected()) == wanted
     for kind in KINDS:
-        assert set(wanted[2:]) <= set(named(tagging, tagging.spans(kind, postprocessed=False)))
+        assert set(wanted[2:]) <= set(named(tagging, vote(tagging).spans(kind, postprocessed=False)))
 
 
 def test_result_depends_on_neither_batch_nor_saving(examples, lexicon, tmp_path):
@@ -58,7 +67,7 @@ def test_result_depends_on_neither_batch_nor_saving(examples, lexicon, tmp_path)
     pieces = [*TEXT.split(), "(", ")", "/", "-", "c-", "κB", "\n\n", "protein kinase C (PKC)", "x" * 300, "\ud800"]
     texts = ["".join(piece + chance.choice(["", " ", " "]) for piece in chance.choices(pieces, k=n)) for n in range(40)]
     together, loaded = run(taggers, lexicon, *texts), Taggers.load(tmp_path)
-    assert len(together.proposals()[0]) > 40
+    assert len(together.lattice) > 40
     for number, text in enumerate(texts):
         assert described(run(loaded, lexicon, text), 0) == described(together, number)
 
@@ -68,14 +77,14 @@ def test_unlabelled_and_foreign_examples_do_not_overrule(examples, lexicon):
     unlabelled = [replace(example, types=frozenset({"reagent"})) for example in silent]
     foreign = [replace(example, foreign=frozenset({"gene"})) for example in silent]
     tagging = run(train_taggers(examples + unlabelled + foreign, lexicon, plan_for(["gene"])), lexicon, TEXT)
-    assert ("JAK2", "gene") in named(tagging, tagging.spans("crf"))
+    assert ("JAK2", "gene") in named(tagging, vote(tagging).spans("crf"))
 
 
 def test_masked_spans_are_not_counterexamples(examples, lexicon):
     for example in examples[3:]:
         example.masked, example.document.mentions = example.document.mentions, []
     tagging = run(train_taggers(examples, lexicon, PLAN), lexicon, "We found that JAK2 binds STAT3 in the nucleus.")
-    assert named(tagging, tagging.vote()) == [("JAK2", "gene"), ("STAT3", "gene")]
+    assert named(tagging, vote(tagging).elected()) == [("JAK2", "gene"), ("STAT3", "gene")]
 
 
 def test_a_fold_without_mentions_or_examples(examples, lexicon):
@@ -83,7 +92,7 @@ def test_a_fold_without_mentions_or_examples(examples, lexicon):
         example.document.mentions = []
     for seen in (examples, []):
         tagging = run(train_taggers(seen, lexicon, PLAN), lexicon, examples[0].document.text)
-        assert named(tagging, tagging.vote()) == []
+        assert named(tagging, vote(tagging).elected()) == []
 
 
 def test_cache_follows_the_labels(examples, lexicon):
@@ -103,7 +112,8 @@ def test_cache_follows_the_labels(examples, lexicon):
 def test_which_matches_the_taggers_see(examples, lexicon, switch, wanted):
     tokens = read("the impact of hedgehog on JAK2")
     taggers = train_taggers(examples, lexicon, msgspec.structs.replace(PLAN, **switch))
-    assert tokens.strings(*taggers.screen.apply(lexicon.evidence(tokens))[:2]) == wanted
+    seen = taggers.screen.apply(Lookup.of(tokens, lexicon, lexicon.match(tokens))).rows
+    assert tokens.strings(seen["first"], seen["last"]) == wanted
 
 
 def test_unknown_kind():

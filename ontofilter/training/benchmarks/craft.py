@@ -107,7 +107,9 @@ def _candidates(recognizer: Recognizer, test: list[Example]) -> dict[str, Counts
         proposed = []
         for proposal in map(recognizer.propose, blank(test)):
             tagging = run_taggers(taggers, proposal, recognizer.lexicon)
-            proposed += as_mentions(proposal.tokens, tagging.proposals(), tagging.types, taggers.types)
+            proposed += as_mentions(
+                proposal.tokens, tagging.proposals(recognizer.lexicon.unlinked), tagging.types, taggers.types
+            )
         for document, tagged in zip(candidates, proposed, strict=True):
             document.mentions += tagged.mentions
         rows["candidates with the taggers' spans"] = craft_span(test, candidates)

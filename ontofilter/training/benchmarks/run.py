@@ -20,6 +20,7 @@ from ontofilter.evaluation.tables import FIGURES, Cell, Table
 from ontofilter.progress import track
 from ontofilter.recognizer import Recognizer
 from ontofilter.settings import Settings, Stage
+from ontofilter.taggers.spans import Found
 from ontofilter.text.tokens import Tokens
 from ontofilter.training.fit import train
 from ontofilter.training.recipe import TrainingRecipe
@@ -98,11 +99,12 @@ def predict(recognizer: Recognizer, examples: Sequence[Example], stage: Stage = 
     return [document for columns in annotated for document in columns.to_documents()]
 
 
-def as_mentions(tokens: Tokens, spans: Sequence[Array], types: Sequence[str], kept: Collection[str]) -> list[Document]:
-    """The documents with a mention for each first token, last token and index into `types`, if that type is kept."""
-    (first, last, type), documents = spans, [msgspec.structs.replace(own, mentions=[]) for own in tokens.documents]
-    owner = tokens.document[first]
-    columns = owner, tokens.start[first] - tokens.offsets[owner], tokens.end[last] - tokens.offsets[owner], type
+def as_mentions(tokens: Tokens, spans: Array | Found, types: Sequence[str], kept: Collection[str]) -> list[Document]:
+    """The documents with a mention for each span whose type, an index into `types`, is kept."""
+    first, last, type = spans[:3] if isinstance(spans, Found) else (spans["first"], spans["last"], spans["type"])
+    documents = [msgspec.structs.replace(own, mentions=[]) for own in tokens.documents]
+    owner = tokens["document"][first]
+    columns = owner, tokens["start"][first] - tokens.offsets[owner], tokens["end"][last] - tokens.offsets[owner], type
     for number, start, end, index in zip(*(column.tolist() for column in columns), strict=True):
         if types[index] in kept:
             documents[number].mentions.append(documents[number].mention_at([(start, end)], types[index]))

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from ontofilter.arrays import Array
 from ontofilter.corpora.default import Split, read_part
 from ontofilter.corpora.example import Example
 from ontofilter.document import Document
@@ -21,7 +22,8 @@ from ontofilter.taggers import Taggers
 from ontofilter.taggers.screen import longest_first
 from ontofilter.taggers.spans import Found
 from ontofilter.taggers.training import plan_for, train_taggers
-from ontofilter.text.short_forms import find_definitions
+from ontofilter.taggers.vote import Vote
+from ontofilter.text.short_forms import ShortForms
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import Vocabulary
 from ontofilter.training.benchmarks.run import Run, as_mentions, blank, predict
@@ -121,15 +123,16 @@ def _tag(taggers: Taggers, lexicon: Lexicon, examples: Sequence[Example]) -> Out
     vocabulary = Vocabulary()
     for batch in track(blank(examples), "Tagging"):
         tokens = Tokens(batch, vocabulary)
-        lookup = lexicon.evidence(tokens)
-        screened, tagging = taggers.screen.apply(lookup), taggers.run(tokens, lookup, find_definitions(tokens))
-        systems: dict[str, Lookup | Found] = {
-            "lookup": lookup,
-            "lookup with false-positive list": screened,
-            "lookup with that list, longest first": longest_first(screened),
+        lookup, short_forms = Lookup.of(tokens, lexicon, lexicon.match(tokens)), ShortForms(tokens)
+        screened, tagging = taggers.screen.apply(lookup), taggers.run(tokens, lookup, short_forms)
+        vote = Vote(tagging, short_forms.definitions)
+        systems: dict[str, Array | Found] = {
+            "lookup": lookup.rows,
+            "lookup with false-positive list": screened.rows,
+            "lookup with that list, longest first": longest_first(screened).rows,
         }
         for kind in dict.fromkeys(kind for type in taggers.types for kind in taggers.kinds(type)):
-            systems |= {kind: tagging.spans(kind, postprocessed=False), f"{kind}, post-processed": tagging.spans(kind)}
-        for name, found in (systems | {"vote": tagging.vote()}).items():
-            outputs[name] += as_mentions(tokens, (found.first, found.last, found.type), tagging.types, taggers.types)
+            systems |= {kind: vote.spans(kind, postprocessed=False), f"{kind}, post-processed": vote.spans(kind)}
+        for name, found in (systems | {"vote": vote.elected()}).items():
+            outputs[name] += as_mentions(tokens, found, tagging.types, taggers.types)
     return outputs
