@@ -22,6 +22,7 @@ from ontofilter.lexicon.candidates import (
     SHORT_FORM,
 )
 from ontofilter.lexicon.concept import Scope
+from ontofilter.lexicon.lexicon import Lexicon
 from ontofilter.lexicon.phrases import CAPITAL, CODED, FOLDED, IDENTICAL, INFLECTED
 from ontofilter.machine import compiled
 from ontofilter.text.hashing import hash_names, mix
@@ -148,30 +149,35 @@ def _link(out: Array, rows: Array, owner: Array, heads: Array, sizes: Array, phr
         own.organism = row.type == ORGANISM
 
 
-def concept_keys(view: View, rows: Array) -> Table:
-    is_short = view.phrases["length"].take(view.spans.owner) <= SHORT
-    names = hash_names(*view.lexicon.types), hash_names(*view.lexicon.sources)
-    return Table.filled(_concept_keys, CONCEPT_KEYS, len(rows), rows, view.spans.rows, view.facts, is_short, *names)
+def concept_keys(lexicon: Lexicon, rows: Array, facts: Array, phrases: Array) -> Table:
+    names = hash_names(*lexicon.types), hash_names(*lexicon.sources)
+    return Table.filled(_concept_keys, CONCEPT_KEYS, len(rows), rows, facts, phrases, *names)
 
 
 @compiled
-def _concept_keys(
-    out: Array, chosen: Array, rows: Array, facts: Array, is_short: Array, types: Array, sources: Array
-) -> None:
-    for position, number in enumerate(chosen):
-        own, row, fact, type = out[position], rows[number], facts[number], types[rows[number].type]
-        own.concept, type = mix(type, row.id), mix(type, is_short[number])
+def _concept_keys(out: Array, rows: Array, facts: Array, phrases: Array, types: Array, sources: Array) -> None:
+    for number in range(len(rows)):
+        own, row, fact, type = out[number], rows[number], facts[number], types[rows[number].type]
+        own.concept, type = mix(type, row.id), mix(type, phrases[number].length <= SHORT)
         own.source = mix(
             mix(mix(type, sources[row.source]), fact.taxon), row.scope << 4 | row.level << 1 | (fact.xrefs > 0)
         )
         own.kind = mix(mix(type, fact.ending), 2 * (row.level <= INFLECTED) + (row.scope <= EXACT))
 
 
+def closest(view: View) -> Table:
+    """How often the concept whose name matches best, and its kind, were right. This is known before the linker."""
+    lexicon, heads = view.lexicon, view.spans.heads
+    return view.knowledge.counts.look_up(concept_keys(lexicon, heads, lexicon.facts(heads), view.phrases))
+
+
 def concept(view: View) -> Table:
     """The concept that the linker chose."""
     arguments = view.choice, view.spans.rows, view.facts, view.link_score, view.support
     return Table.beside(
-        view.knowledge.counts.look_up(concept_keys(view, view.choice)),
+        view.knowledge.counts.look_up(
+            concept_keys(view.lexicon, view.chosen, view.facts.take(view.choice), view.phrases)
+        ),
         Table.filled(_concept, CONCEPT, len(view.choice), *arguments),
     )
 

@@ -25,6 +25,7 @@ BLOCKS: dict[str, Block] = {
     "context": evidence.context,
     "name": experience.name,
     "neighbours": experience.neighbours,
+    "closest": linking.closest,
     "taggers": evidence.taggers,
     "nesting": rivals.nesting,
     "rivals": rivals.rivals,

@@ -16,7 +16,7 @@ NO_SCOPE = len(Scope)
 class Spans:
     """`rows` are the rival concepts, as `distinct` leaves them, and `bounds` gives each span's range of them.
 
-    `heads` has each span's first row, with the routes of all, and the closest match among those `is_listed`.
+    `heads` has each span's closest match that `is_listed`, or else its first row, with the routes of all.
     """
 
     def __init__(self, rows: Array) -> None:
@@ -58,5 +58,6 @@ def _group(heads: Array, bounds: Array, rows: Array) -> int:
         head.routes |= row.routes
         if is_listed(row.routes) and row.level << 3 | row.scope < head.level << 3 | head.scope:
             head.level, head.scope = row.level, row.scope
+            head.id, head.concept, head.source = row.id, row.concept, row.source
     bounds[count] = len(rows)
     return count

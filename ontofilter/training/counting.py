@@ -59,8 +59,8 @@ class Counter:
         )
         observe(document_keys(view), native, document, right, worth=0.34)
         observe(neighbour_keys(view), native & (~gold.nested(view) | inside), document, right, worth=0.34)
-        rows = np.arange(len(owner))
-        observe(concept_keys(view, rows), (native & alone)[owner], document[owner], right[owner], worth=0.5)
+        of_rows = concept_keys(view.lexicon, view.spans.rows, view.facts, view.phrases.take(owner))
+        observe(of_rows, (native & alone)[owner], document[owner], right[owner], worth=0.5)
         rows, right_rows = contested_rows(view), gold.right_rows(view)
         decided = (native & view.spans.any(right_rows))[owner[rows]]
         observe(link_keys(view, rows), decided, document[owner[rows]], right_rows[rows], worth=1)

@@ -1,4 +1,4 @@
-"""Train a model. Whatever is learned before the classifier (names, counts, taggers, gate) reaches it out of fold."""
+"""Train a model. Whatever is learned before the classifier (names, counts, taggers) reaches it out of fold."""
 
 import zlib
 from collections.abc import Iterator, Sequence
@@ -45,6 +45,7 @@ from ontofilter.training.variety import lone_sentences, partly_unmarked, silence
 FOLDS, TAGGER_FOLDS, VALIDATION_FOLDS = 12, 3, 4  # the larger folds are made of the smaller
 ENOUGH_TO_VALIDATE = 100_000  # spans; more would not change a threshold
 FEWEST_CONTESTED, MOST_FOR_GATE, MOST_OF_A_TYPE = 10_000, 800_000, 40_000
+MANY_ARTICLES = 500  # a gate learns fewer by heart, so it is then trained out of fold; with more, that does harm
 GENERAL_FEATURES = (
     "match.by_short_form", "match.by_reordered", "match.by_coordinated", "match.by_genus", "match.level",
     "match.by_interrupted", "match.by_expanded", "match.discontinuous",
@@ -78,6 +79,7 @@ class _Training:
             sorted({m.type for e in examples for m in e.document.mentions if m.type in e.types - e.foreign})
         )
         self.fold = _assign_folds(examples, recipe.seed)
+        self.articles = len({example.group for example in examples})
         if not self.types:
             raise UsageError("the training documents have no annotations")
         if len(set(self.fold)) < VALIDATION_FOLDS:
@@ -175,7 +177,7 @@ class _Training:
         return view
 
     def _fit_gates(self, read: list[Batch]) -> Sequence[Mlp | None]:
-        """Save the gate of all examples, and return those that have not seen each fold."""
+        """Save the gate of all examples, and return the one for each fold."""
         if not self.features.gate:
             return [None] * VALIDATION_FOLDS
         names = feature_names(read[0].view, self.features.gate)
@@ -185,9 +187,10 @@ class _Training:
             rows = np.flatnonzero(fold != without)[:: 1 + len(fold) // MOST_FOR_GATE]
             return fit_mlp(names, cases.take(rows), [32], self.recipe.seed)
 
-        whole, *others = map(fit, track(range(-1, VALIDATION_FOLDS), "Training the gate"))
+        left_out = range(-1, VALIDATION_FOLDS if self.articles < MANY_ARTICLES else 0)
+        whole, *others = map(fit, track(left_out, "Training the gate"))
         self.out.save("gate", whole)
-        return others
+        return others or [whole] * VALIDATION_FOLDS
 
     def _fit_linker(self, read: list[Batch]) -> Mlp:
         """From the spans where gold picks among several concepts; with too few of them, the shipped linker serves."""
@@ -227,7 +230,7 @@ class _Training:
                 return fit_trees(names, own, self.recipe.seed)
             hidden = self.features.hidden or [2 * len(names)]
             # The cases of one article are much alike, so it is few articles that call for smaller weights.
-            decay = np.clip(7 / len({example.group for example in self.examples}) ** 0.5, 0.15, 1)
+            decay = np.clip(7 / self.articles**0.5, 0.15, 0.5)
             return fit_mlp(names, own, hidden, self.recipe.seed, decay)
 
         scores = {}
