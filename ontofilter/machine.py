@@ -56,7 +56,8 @@ class _QuickCache(_Cache):
 
     def load_overload(self: Any, signature: Any, context: Any) -> Any:
         with self._guard_against_spurious_io_errors():
-            if saved := self._cache_file.load(self._index_key(signature, context.codegen())):
+            saved = self._cache_file.load(self._index_key(signature, context.codegen()))
+            if saved and saved[1].argtypes == signature:  # two processes may have saved under one name
                 (name, kind, (machine_code, _)), loop, *rest = saved
                 symbols = loop.llvm_func_name, loop.llvm_cpython_wrapper_name, loop.env_name
                 context.codegen()._engine._defined_symbols.update(symbols)  # which numba would read from the bitcode

@@ -75,14 +75,14 @@ def _shape(out: Array, spans: Array, tokens: Array, codes: Array) -> None:
         for position in range(first, last + 1):
             token, size = tokens[position], tokens[position].end - tokens[position].start
             spaces += position > first and not token.attached
-            own.greek = max(own.greek, token.kind == GREEK)
-            own.dash = max(own.dash, token.initial in (HYPHEN, MINUS_SIGN))
+            own.greek = own.greek > 0 or token.kind == GREEK
+            own.dash = own.dash > 0 or token.initial in (HYPHEN, MINUS_SIGN)
             symbols = symbols + size * (token.kind in (PUNCTUATION, SIGN))
             digits = digits + size * (token.kind == DIGITS)
             for character in range(token.start, token.end * (token.kind not in (PUNCTUATION, SIGN, DIGITS))):
                 is_upper = codes[character] < len(IS_UPPER) and IS_UPPER[codes[character]]
                 upper, lower = upper + is_upper, lower + (not is_upper)
-                own.inner_capital = max(own.inner_capital, is_upper and character > token.start)
+                own.inner_capital = own.inner_capital > 0 or (is_upper and character > token.start)
         own.symbols, own.digits, own.spaces = log_count(symbols), log_count(digits), log_count(spaces)
         own.uppercase = log_count(upper)
         own.lowercase = log_count(lower)

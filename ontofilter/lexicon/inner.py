@@ -8,7 +8,7 @@ from ontofilter.arrays import Array, Record, collect, record
 from ontofilter.lexicon.candidates import CANDIDATE, LEARNED, LONGEST_CUT, WITHIN_WORD, add
 from ontofilter.lexicon.lexicon import NOTHING, Lexicon, Role
 from ontofilter.lexicon.phrases import INFLECTED, PUNCTUATED
-from ontofilter.machine import compiled, helper
+from ontofilter.machine import Int, compiled, helper
 from ontofilter.text.tokens import HYPHEN, Tokens
 from ontofilter.text.vocabulary import DIGITS, GREEK, LETTERS, MIXED, Words, word_shape
 
@@ -22,6 +22,7 @@ PREFIXED = re.compile(
 )
 ALLELE = re.compile(r"\n[A-Z].*?(?=(?:flox|lox|null|neo|lacZ|mut|wt|tm|tg|ex|fl)P?\n)")
 SEAM = re.compile(r"(?<=\w[a-z])(?=[A-Z]\w)|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Z]{2})(?=[a-z]{3})")
+REACH = 100  # characters of a word, to either side of a seam
 DELTA = ord("Δ")
 CUTS = record(int64="prefix seam")  # where a word's prefix ends and where it has a seam, or 0
 PIECE = record(int64="start end document token side")
@@ -75,11 +76,11 @@ def _cut(pieces: Array, tokens: Array, cuts: Array) -> int:
         if not cut.seam and not between:
             continue
         first = last = number
-        while tokens[first].attached and _in_word(tokens[first - 1]) and token.start - tokens[first].start < 100:
+        while tokens[first].attached and _in_word(tokens[first - 1]) and token.start - tokens[first].start < REACH:
             first -= 1
-        while tokens[last + 1].attached and _in_word(tokens[last + 1]) and tokens[last].end - token.start < 100:
+        while tokens[last + 1].attached and _in_word(tokens[last + 1]) and tokens[last].end - token.start < REACH:
             last += 1
-        for seam, wanted in ((token.start + cut.seam, cut.seam > 0), (token.start + 0, between)):
+        for seam, wanted in ((token.start + cut.seam, cut.seam > 0), (Int(token.start), between)):
             if wanted:
                 count = _add_piece(pieces, count, tokens[first].start, seam, tokens, first, BEFORE_SEAM)
                 count = _add_piece(pieces, count, seam, tokens[last].end, tokens, number, AFTER_SEAM)
@@ -94,9 +95,8 @@ def _at_cuts(rows: Array, found: Array, inner: Array, pieces: Array, tokens: Arr
         row = add(rows, count, found[number])
         start, end, piece = inner[row.first].start, inner[row.last].end, pieces[inner[row.first].passage]
         at_cut = end == piece.end if piece.side == BEFORE_SEAM else start == piece.start
-        close = (
-            row.routes == LEARNED and row.level <= INFLECTED if piece.side == AFTER_PREFIX else row.level <= PUNCTUATED
-        )
+        learned = row.routes == LEARNED and row.level <= INFLECTED
+        close = learned if piece.side == AFTER_PREFIX else row.level <= PUNCTUATED
         first = last = piece.token
         while tokens[first].end <= start:
             first += 1

@@ -18,6 +18,7 @@ from ontofilter.text.tokens import Tokens
 
 # A part of such a name names something else, not something broader.
 INDIVISIBLE = tuple(map(TYPES.index, ("gene", "chemical", "cell_line")))
+LONGEST = 300  # characters that are reworded
 LETTERS = {"a": "alpha", "b": "beta", "g": "gamma", "d": "delta", "k": "kappa"}
 NUMERALS = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5", "1": "I", "2": "II", "3": "III", "4": "IV"}
 PADDING = re.compile(
@@ -40,13 +41,13 @@ NUMERAL = re.compile(r"(?<=[ -])(?:I{1,3}|I?V|[1-4])\b")
 
 def near_names(spans: Array, proposal: Proposal, lexicon: Lexicon) -> Array:
     """Concepts of each span's type, at that span. A short form is judged by its long form."""
-    short_forms, users = proposal.short_forms, len(lexicon.users_names)
+    short_forms = proposal.short_forms
     wordings = np.empty(len(spans), CANDIDATE)
     _expand(wordings, spans, short_forms.definitions, short_forms.uses)
-    arguments = spans, wordings, proposal.matches, short_forms.definitions, users
-    return joined(
-        [_reworded(spans, wordings, proposal.tokens, lexicon), collect(_related, CANDIDATE, len(spans), *arguments)]
-    )
+    matches, size = proposal.matches.compress(~lexicon.is_users(proposal.matches["concept"])), len(spans)
+    by_short_form = collect(_by_short_form, CANDIDATE, size, spans, matches, short_forms.definitions)
+    related = joined([by_short_form, collect(_by_parts, CANDIDATE, size, spans, wordings, matches)])
+    return joined([_reworded(spans, wordings, proposal.tokens, lexicon), related])
 
 
 def _rewordings(text: str) -> Iterator[str]:
@@ -72,7 +73,7 @@ def _other_wordings(text: str) -> list[str]:
 
 def _reworded(spans: Array, wordings: Array, tokens: Tokens, lexicon: Lexicon) -> Array:
     texts = enumerate(tokens.strings(wordings["first"], wordings["last"]))
-    others = [(span, other) for span, text in texts for other in _other_wordings(text)]
+    others = [(span, other) for span, text in texts if len(text) <= LONGEST for other in _other_wordings(text)]
     if not others:
         return NOTHING
     names = Tokens.of_names([other for _, other in others], tokens.vocabulary)
@@ -107,33 +108,35 @@ def _whole(rows: Array, found: Array, tokens: Array, spans: Array) -> int:
 
 
 @compiled
-def _related(rows: Array, spans: Array, wordings: Array, matches: Array, definitions: Array, users: int) -> int:
-    """What a span's short form names; and the longest names that open and that close the span, since "familial
-    gastric cancer" is a gastric cancer."""
-    count = defined = 0
+def _by_short_form(rows: Array, spans: Array, matches: Array, definitions: Array) -> int:
+    count = passed = 0
     for number in range(len(spans)):
-        span, first, last = spans[number], wordings[number].first, wordings[number].last
-        while defined < len(definitions) and definitions[defined].long_last < span.first:
-            defined += 1
-        for definition in range(defined, min(defined + 2, len(definitions))):
-            if definitions[definition].long_last == span.last:
+        while passed < len(definitions) and definitions[passed].long_last < spans[number].first:
+            passed += 1
+        for definition in range(passed, min(passed + 2, len(definitions))):
+            if definitions[definition].long_last == spans[number].last:
                 begin, end = rows_at(matches, definitions[definition].short_first, definitions[definition].short_last)
                 for row in range(begin, end):
-                    count = (
-                        _offer(rows, count, matches[row], span, LONG_FORM) if matches[row].concept >= users else count
-                    )
+                    count = _offer(rows, count, matches[row], spans[number], LONG_FORM)
+    return count
+
+
+@compiled
+def _by_parts(rows: Array, spans: Array, wordings: Array, matches: Array) -> int:
+    """The longest names that open and that close each span: "familial gastric cancer" is a gastric cancer."""
+    count = 0
+    for number in range(len(spans)):
+        span, first, last = spans[number], wordings[number].first, wordings[number].last
         if span.type in INDIVISIBLE:
             continue
         opening = head = 0
-        within = range(from_token(matches, first), from_token(matches, last + 1))
         for offering in (False, True):
-            for row in within:
+            for row in range(from_token(matches, first), from_token(matches, last + 1)):
                 name, size = matches[row], matches[row].last - matches[row].first + 1
-                if name.last <= last and name.type == span.type and name.concept >= users:
-                    opening, head = max(opening, size * (name.first == first)), max(head, size * (name.last == last))
-                    routes = OPENING * (name.first == first and size == opening) | HEAD * (
-                        name.last == last and size == head
-                    )
+                if name.last <= last and name.type == span.type:
+                    opens, closes = name.first == first, name.last == last
+                    opening, head = max(opening, size * opens), max(head, size * closes)
+                    routes = OPENING * (opens and size == opening) | HEAD * (closes and size == head)
                     if offering and routes:
                         count = _offer(rows, count, name, span, routes | MOST * (2 * size > last - first))
     return count
