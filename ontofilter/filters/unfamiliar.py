@@ -8,7 +8,7 @@ from ontofilter.features.rivals import LONGER_LEFT, strongest
 from ontofilter.features.sets import feature_matrix
 from ontofilter.features.view import View
 from ontofilter.filters.classifiers import Mlp, probability
-from ontofilter.lexicon.candidates import DICTIONARY, SHORT_FORM
+from ontofilter.lexicon.candidates import DICTIONARY, EXPANDED, INTERRUPTED, SHORT_FORM
 from ontofilter.lexicon.phrases import CODED, COMMON, INFLECTED
 from ontofilter.machine import compiled
 from ontofilter.text.vocabulary import one_of
@@ -27,6 +27,7 @@ def unfamiliar_scores(view: View, generalist: Mlp, vouched: Array, chosen: Array
     """
     heads, tokens = view.spans.heads, view.tokens
     named = (heads["level"] <= INFLECTED) & (heads["routes"] & (DICTIONARY | SHORT_FORM) != 0)
+    named |= heads["routes"] & (EXPANDED | INTERRUPTED) != 0  # a short form and its neighbours spell the name
     score = probability(generalist.log_odds(feature_matrix(view, generalist.features))).astype(np.float64)
     context = strongest(view, named).values, tokens.table, tokens.vocabulary.column(BEFORE_VERB)
     _trust(score, heads, view.phrases, named, vouched, chosen, *context)

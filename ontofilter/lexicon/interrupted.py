@@ -10,7 +10,7 @@ from ontofilter.lexicon.rephrased import OF, ROLES, is_content, is_phrase, probe
 from ontofilter.machine import Int, compiled, helper
 from ontofilter.text.english import zipf
 from ontofilter.text.hashing import BASE, Key, extend, hash_phrase
-from ontofilter.text.short_forms import RIGHT, ShortForms
+from ontofilter.text.short_forms import RIGHT, SENTENCE_ENDS, ShortForms
 from ontofilter.text.stems import stem_form
 from ontofilter.text.tokens import Tokens
 from ontofilter.text.vocabulary import PUNCTUATION
@@ -63,6 +63,8 @@ def _across_gaps(probes: Array, text: _Text, roles: Array, before_gap: Array, be
             end = first + with_of
             key = hash_phrase(text.stems, tokens, first, end) * BASE + GAP_KEY
             for begin in range(end + 2, min(end + 2 + WIDEST_GAP, len(tokens) - 1)):
+                if tokens[begin - 1].initial in SENTENCE_ENDS and not tokens[begin].attached:
+                    break
                 if not tokens[begin].attached and tokens[begin].kind != PUNCTUATION:
                     count = _probe_endings(probes, count, text, key, first, end, begin, INTERRUPTED)
     return count

@@ -7,6 +7,7 @@ from ontofilter.document import Document
 from ontofilter.lexicon.candidates import distinct, offsets_of
 from ontofilter.lexicon.concept import Concept, Scope
 from ontofilter.lexicon.index import Index
+from ontofilter.lexicon.interrupted import GAP
 from ontofilter.lexicon.lexicon import Lexicon, Role
 from ontofilter.lexicon.phrases import IDENTICAL
 from ontofilter.lexicon.propose import propose
@@ -92,6 +93,24 @@ def test_a_short_form_takes_its_long_forms_concept_in_that_document_only():
     defined, other = candidates(lexicon, "heart failure (HF) worsened. HF was fatal.", "HF etches glass.")
     assert [m.id for m in defined] == ["heart failure"] * 3
     assert [m.id for m in other] == ["fluoride"]
+
+
+def test_a_short_form_may_be_part_of_a_name():
+    text = "Embryonic stem (ES) cells grew. ES cells and mouse ES lines died."
+    [found] = candidates(lexicon_of("embryonic stem cell", "mouse embryonic stem"), text)
+    assert [" ".join(text[a:b] for a, b in m.parts) for m in found] == [
+        "Embryonic stem (ES) cells",
+        "Embryonic stem cells",
+        "ES cells",
+        "mouse ES",
+    ]
+
+
+def test_a_learned_name_keeps_its_gap():
+    name = Concept("GO:1", f"differentiation of {GAP} cells", "process", "learned")
+    text = "differentiation of neural stem cells, not differentiation of. Cells"
+    [[found]] = candidates(Lexicon([(Role.LEARNED, Index.of([name]))]), text)
+    assert [text[a:b] for a, b in found.parts] == ["differentiation of", "cells"]
 
 
 def test_an_unknown_long_form_is_no_veto():
