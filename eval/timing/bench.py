@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from timing.measure import Command, Cost, Failure, apart, once, typical
+from timing.measure import Command, Cost, Failure, apart, fastest, once
 
 ONTOFILTER = Path(sysconfig.get_path("scripts"), "ontofilter")
 
@@ -64,7 +64,7 @@ class Bench:
     def cost(self, command: Command, repeat: bool = True, env: dict[str, str] | None = None) -> Cost:
         """On one core, by the chosen clock."""
         cores = 0 if self.cpu_time else 1
-        cost = typical(command, cores) if repeat else once(command, cores, env)
+        cost = fastest(command, cores) if repeat else once(command, cores, env)
         return cost._replace(seconds=cost.processor_seconds) if self.cpu_time else cost
 
     def command(self, words: str, input: Path, output: str = "mentions.tsv") -> list[str | Path]:

@@ -12,14 +12,13 @@ from contextlib import suppress
 from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 import psutil
 
 Command = Sequence[str | Path]
-MOST_RUNS, PATIENCE = 5, 4.0  # a command is repeated until it has had this many runs or seconds
+FEWEST_RUNS, MOST_RUNS, PATIENCE = 3, 9, 6.0  # between those, a command is repeated for so many seconds
 
 
 class Failure(Exception):
@@ -62,12 +61,17 @@ def once(command: Command, cores: int = 1, env: Mapping[str, str] | None = None,
     return Cost(seconds, usage.ru_utime + usage.ru_stime, peak.result() if peak else usage.ru_maxrss * 1024)
 
 
-def typical(command: Command, cores: int = 1) -> Cost:
-    """The median of several runs, for a command that is short enough."""
+def fastest(command: Command, cores: int = 1) -> Cost:
+    """Of several runs: whatever else a shared machine does can only add time."""
     costs: list[Cost] = []
-    while len(costs) < MOST_RUNS and sum(cost.seconds for cost in costs) < PATIENCE:
+    while len(costs) < FEWEST_RUNS or (len(costs) < MOST_RUNS and sum(cost.seconds for cost in costs) < PATIENCE):
         costs.append(once(command, cores))
-    return Cost(*map(median, zip(*costs, strict=True)))
+    return min(costs)
+
+
+def fastest_apart(function: str, *arguments: Any, env: Mapping[str, str] | None = None) -> Any:
+    """For a function whose result is, or begins with, its seconds."""
+    return min(apart(function, *arguments, env=env) for _ in range(FEWEST_RUNS))
 
 
 def apart(function: str, *arguments: Any, env: Mapping[str, str] | None = None) -> Any:

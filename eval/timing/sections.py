@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from timing.bench import ONTOFILTER, Bench
-from timing.measure import apart, once, typical
+from timing.measure import apart, fastest, fastest_apart, once
 from timing.report import Row, faster, shorter, smaller
 
 MLP = "filter --model mlp"
@@ -24,7 +24,7 @@ def throughput(bench: Bench) -> Iterator[Row]:
     yield smaller("Peak memory of `filter`", alone.memory, "OGER", bench.oger.abstracts.memory, 0.25)
 
     halves = [ONTOFILTER, "candidates", bench.texts.abstracts], bench.command(MLP, Path("-"))
-    piped = typical(["bash", "-o", "pipefail", "-c", " | ".join(shlex.join(map(str, half)) for half in halves)], 2)
+    piped = fastest(["bash", "-o", "pipefail", "-c", " | ".join(shlex.join(map(str, half)) for half in halves)], 2)
     if not bench.cpu_time:
         yield shorter("`candidates | filter`, two cores", piped.seconds, "`filter`", alone.seconds, 1.5)
     yield shorter("`candidates | filter`, processor time", piped.processor_seconds, "`filter`", alone.processor_seconds)
@@ -45,9 +45,9 @@ def matching(bench: Bench) -> Iterator[Row]:
 
 def python(bench: Bench) -> Iterator[Row]:
     command = bench.timing(MLP).speed
-    seconds, words = apart("probes.loop", bench.texts.abstracts, bench.cpu_time, LOOPED_ABSTRACTS)
+    seconds, words = fastest_apart("probes.loop", bench.texts.abstracts, bench.cpu_time, LOOPED_ABSTRACTS)
     yield faster("`recognizer(text)` in a loop over abstracts", words / seconds, "OGER", bench.oger.speed, 1)
-    seconds = apart("probes.pipe", bench.texts.abstracts, bench.cpu_time)
+    seconds = fastest_apart("probes.pipe", bench.texts.abstracts, bench.cpu_time)
     yield faster("`recognizer.pipe`", bench.texts.words / seconds, "`filter`", command, 0.8)
 
 
@@ -112,7 +112,7 @@ def big_dictionary(bench: Bench) -> Iterator[Row]:
 
 
 def _matching_speed(bench: Bench, probe: str, *arguments: object, env: dict[str, str] | None = None) -> float:
-    seconds: float = apart(f"probes.{probe}", bench.texts.abstracts, bench.cpu_time, *arguments, env=env)
+    seconds: float = fastest_apart(f"probes.{probe}", bench.texts.abstracts, bench.cpu_time, *arguments, env=env)
     return bench.texts.words / seconds
 
 
