@@ -5,8 +5,8 @@ Most functions take many words at once, each ended by a line break, so that a re
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
 
 import Stemmer
 
@@ -103,6 +103,14 @@ def classes(bases: str) -> str:
     return _rewrite("\n".join(_replace(bases, GREEK_CLASS)), CLASSES)
 
 
+@cache
+def _word_finder() -> Callable[[str], list[str]]:
+    import regex  # which a plain run does without
+
+    finder: Callable[[str], list[str]] = regex.compile(WORD).findall
+    return finder
+
+
 @lru_cache(maxsize=1 << 16)
 def loose_key(name: str) -> str:
     """What the spellings of a name share, whatever their case, punctuation and number.
@@ -110,6 +118,4 @@ def loose_key(name: str) -> str:
     >>> loose_key("TNF-α") == loose_key("tnf alpha"), loose_key("Tumours") == loose_key("tumor")
     (True, True)
     """
-    import regex
-
-    return base_forms("\n".join(map(spelling, regex.findall(WORD, name))).lower()).replace("\n", "")
+    return base_forms("\n".join(map(spelling, _word_finder()(name))).lower()).replace("\n", "")
