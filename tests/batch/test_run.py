@@ -90,8 +90,10 @@ def test_an_interrupted_run_leaves_nothing_that_looks_whole(large, tmp_path, sto
     with subprocess.Popen(command, stderr=subprocess.PIPE) as process, endless.open("wb") as feed:
         for _ in range(3):
             feed.write(large[0].read_bytes() + b"\n")
+        feed.flush()
         wait_for(lambda: any(path.stat().st_size for path in tmp_path.glob(".partial-*/new/*")))
         process.send_signal(stop)
+        feed.close()  # Python handles a signal that comes just before a read only once the read returns
         assert b"Traceback" not in process.communicate(timeout=60)[1]  # this also waits for the workers to end
     assert process.returncode != 0
     assert not (tmp_path / "out.jsonl").exists()
@@ -107,10 +109,8 @@ def test_a_cluster_gives_the_same_bytes_although_a_worker_dies(large, tmp_path):
             stack.callback(process.kill)
             return process
 
-        local, found = (
-            ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
-            tmp_path / "at.json",
-        )
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        found = tmp_path / "at.json"
         start("dask", "scheduler", "--port", "0", "--scheduler-file", found, *local)
         wait_for(lambda: found.exists() and found.read_text().rstrip().endswith("}"))
         address = json.loads(found.read_text())["address"]
